@@ -1,0 +1,86 @@
+# make            the library, shoal-bench and the examples, in $(BUILD)
+# make deps       installs what is missing (Debian, Ubuntu)
+# make demo       runs an example and a short bench table
+# make test       runs the tests on the CPU, in the emulator, and on the GPU if there is one
+# make lint       checks the format, and runs clang-tidy
+#
+# CUDA=1 or 0 overrides the search for a GPU. CUDA_ARCHS lists compute capabilities, as "80 90".
+
+BUILD ?= build
+CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
+NVCC ?= $(CUDA_HOME)/bin/nvcc
+GPU_ARCHS := $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
+                            | sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p'))
+CUDA ?= $(if $(GPU_ARCHS),1,0)
+CUDA_ARCHS ?= $(or $(GPU_ARCHS),90)
+
+MAKEFLAGS += --no-builtin-rules --jobs=$(shell nproc)
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+CFLAGS ?= -O2
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+INCLUDES := -I. -Iinclude
+COMPILE = $(CC) -std=c11 -D_DEFAULT_SOURCE $(INCLUDES) $(WARNINGS) -Wpedantic -MMD -MP \
+          -fPIC -fvisibility=hidden -fopenmp $(CFLAGS)
+COMPILE_CUDA = $(NVCC) -std=c++17 $(INCLUDES) -MMD -MP -O3 \
+               $(foreach a,$(CUDA_ARCHS),-gencode arch=compute_$(a),code=sm_$(a)) \
+               --compress-mode=size -Xfatbin -compress-all $(if $(WERROR),-Werror all-warnings) \
+               $(addprefix -Xcompiler=,$(WARNINGS) -fPIC -fvisibility=hidden -fno-exceptions) \
+               $(NVCCFLAGS)
+
+CORE_SOURCES := $(wildcard api/*.c vbatched/*.c batched/*.c aux/*.c aux/*.S kernels/cpu/*.c)
+CUDA_SOURCES := $(wildcard kernels/cuda/*.c kernels/cuda/*.cu)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+
+CORE_LIBS := -fopenmp -lopenblas -lm
+CUDA_INCLUDES := -isystem $(CUDA_HOME)/include
+ifeq ($(CUDA),1)
+LIBRARY_OBJECTS := $(call objects,$(CUDA_SOURCES) $(CORE_SOURCES))
+LIBS := $(CORE_LIBS) -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lcudart -lstdc++
+INCLUDES += $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
+else
+LIBRARY_OBJECTS := $(call objects,$(CORE_SOURCES) kernels/no_cuda.c)
+LIBS := $(CORE_LIBS)
+endif
+
+.PHONY: all demo deps clean
+all: $(BUILD)/libshoal.so
+
+# Objects depend on this file, which changes when the configuration does.
+CONFIGURATION := $(CUDA) $(CUDA_ARCHS) $(CC) $(CFLAGS) $(NVCCFLAGS) $(WERROR)
+ifneq ($(file < $(BUILD)/configuration),$(CONFIGURATION))
+$(shell mkdir -p $(BUILD))
+$(file > $(BUILD)/configuration,$(CONFIGURATION))
+endif
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/%.cu.o: %.cu $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) -c $< -o $@
+
+$(BUILD)/obj/%.S.o: %.S $(wildcard aux/tables/*.txt)
+	@mkdir -p $(@D)
+	$(CC) -c $< -o $@
+
+$(BUILD)/libshoal.so: $(LIBRARY_OBJECTS)
+	$(CC) -shared -Wl,-soname,libshoal.so $(LDFLAGS) $^ $(LIBS) -o $@
+
+# The bench and the tests link the objects, since they force kernels through the tuning table.
+include $(wildcard bench/rules.mk examples/rules.mk tests/rules.mk .ci/rules.mk)
+
+PACKAGES := build-essential pkg-config libopenblas-openmp-dev liblapacke-dev liblapack3 libblas3 \
+            libsndfile1-dev libfftw3-dev libcriterion-dev
+deps:
+	@missing=$$(for p in $(PACKAGES); do \
+	    dpkg-query -W -f='$${Status}\n' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
+	sudo=$$([ $$(id -u) = 0 ] || echo sudo); \
+	[ -z "$$missing" ] || { $$sudo apt-get update && $$sudo apt-get install -y $$missing; }
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d')

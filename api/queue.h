@@ -1,0 +1,24 @@
+/* The inside of a queue. */
+#ifndef API_QUEUE_H
+#define API_QUEUE_H
+
+#include "kernels/backend.h"
+
+struct shoal_queue {
+    device *device;
+    tuning tuning;
+    shoal_allocator allocator;
+    size_t *query;    /* not NULL in query mode */
+    failure_log *log; /* on the device */
+    bool log_in_use;  /* stays set, since a captured call may be replayed at any time */
+    char message[MESSAGE_SIZE];
+};
+
+/* Starts the outcome of a public call; a NULL queue is an error without a message. */
+outcome outcome_of(shoal_queue *queue, const char *routine);
+
+/* Gives the queue its built-in tuning table with `rules`, which may be NULL, before it. This is how
+ * the tests and the bench force a kernel. */
+C_LINKAGE shoal_status queue_set_rules(shoal_queue *queue, const char *rules);
+
+#endif

@@ -1,0 +1,39 @@
+/* Lets the small functions that drivers and kernels share compile as C and as CUDA. */
+#ifndef AUX_PORTABLE_H
+#define AUX_PORTABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define PORTABLE static __host__ __device__ __forceinline__
+#else
+#define PORTABLE static inline
+#endif
+
+#ifdef __cplusplus
+#define C_LINKAGE extern "C"
+#else
+#define C_LINKAGE extern
+#endif
+
+#define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+PORTABLE int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+PORTABLE int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* How many pieces of `size` cover n. Right up to INT_MAX. */
+PORTABLE int pieces(int n, int size)
+{
+    return (int)(((unsigned)n + (unsigned)size - 1) / (unsigned)size);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Looks problems up in a tuning table. */
+#include "aux/tuning.h"
+
+static bool covers_other_sizes(const rule *r, problem p)
+{
+    return (r->types >> p.type & 1) && p.breadth <= r->breadth && p.count <= r->count;
+}
+
+static bool can_run(const struct device *d, const plan *p)
+{
+    if (p->kernel)
+        return !p->kernel->accepts || p->kernel->accepts(d, p);
+    /* Splitting cov_solve stores every covariance: for variable sizes, count times the maxima. */
+    if (p->problem.op == OP_COV_SOLVE && p->problem.variable)
+        return false;
+    return p->problem.order > p->parameter;
+}
+
+plan tuning_plan(const tuning *t, const struct device *d, problem p)
+{
+    plan chosen = {.problem = p};
+    for (int i = 0; i < t->rule_count[p.op]; i++) {
+        const rule *r = &t->rules[p.op][i];
+        if (p.order > r->order || !covers_other_sizes(r, p))
+            continue;
+        chosen.kernel = r->kernel;
+        chosen.parameter = r->parameter;
+        if (can_run(d, &chosen))
+            break;
+    }
+    return chosen;
+}
+
+int tuning_next_limit(const tuning *t, problem p)
+{
+    int limit = 0;
+    for (int i = 0; i < t->rule_count[p.op]; i++) {
+        const rule *r = &t->rules[p.op][i];
+        if (r->order < p.order && covers_other_sizes(r, p))
+            limit = larger(limit, r->order);
+    }
+    return limit;
+}
