@@ -53,6 +53,8 @@ ifneq ($(file < $(BUILD)/configuration),$(CONFIGURATION))
 $(shell mkdir -p $(BUILD))
 $(file > $(BUILD)/configuration,$(CONFIGURATION))
 endif
+# In `make deps test`, nothing is compiled before the packages are there.
+$(BUILD)/configuration: | $(filter deps,$(MAKECMDGOALS))
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/configuration
 	@mkdir -p $(@D)

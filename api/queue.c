@@ -52,12 +52,12 @@ static shoal_status create(shoal_queue **queue, const backend *b)
     return shoal_queue_set_allocator(q, NULL);
 }
 
-shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend backend)
+shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind)
 {
     if (!queue)
         return SHOAL_INVALID_ARGUMENT;
     *queue = NULL;
-    switch (backend) {
+    switch (kind) {
     case SHOAL_AUTO:
         return create(queue, &cuda_backend) == SHOAL_OK ? SHOAL_OK : create(queue, &cpu_backend);
     case SHOAL_CPU:

@@ -14,7 +14,7 @@ typedef enum { SHOAL_AUTO, SHOAL_CPU, SHOAL_CUDA } shoal_backend;
 /* Makes a queue. A CUDA queue stays on the device that is current now, and starts with a stream of
  * its own. SHOAL_AUTO takes the GPU where one can be used, and else the CPU, where each call
  * returns when it is done. On failure *queue is NULL, and shoal_status_string says why. */
-SHOAL_API shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend backend);
+SHOAL_API shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind);
 
 /* Waits for the queue's work and frees it. NULL is allowed. */
 SHOAL_API void shoal_queue_destroy(shoal_queue *queue);
