@@ -1,0 +1,33 @@
+# The CUDA back end compiled for the host, with the emulator that runs it and the emulator's tests.
+
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# The stand-in headers go before the toolkit's. Kernels call fma(), which is slow without -march.
+EMULATED_CXX = $(CXX) -std=c++17 -Itests/emulator $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas \
+               -MMD -MP -march=native -g1
+
+# ASan does not know of the fibers, so frames have to stay on their stacks. The other checks that are
+# left out cost much compile time, and find little that ASan's own do not.
+EMULATED_KERNEL_FLAGS := -O1 $(SANITIZE) --param asan-use-after-return=0 \
+                         -fno-sanitize-address-use-after-scope -fno-sanitize=null,object-size,vptr
+
+# The emulator itself is not instrumented; ASan still checks what it passes to the C library.
+EMULATOR_FLAGS := -O3 -fno-builtin-memchr -fno-builtin-memmove
+
+emulated = $(patsubst %,$(BUILD)/emulated/%.o,$(1))
+EMULATED_CUDA_OBJECTS := $(call emulated,$(CUDA_SOURCES) $(wildcard tests/emulator/*.cpp)) \
+                         $(call objects,tests/emulator/switch.S)
+
+$(BUILD)/emulated/%.cu.o: %.cu $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(EMULATED_CXX) $(EMULATED_KERNEL_FLAGS) -fno-exceptions -x c++ -include cuda_runtime.h \
+	    -c $< -o $@
+
+$(BUILD)/emulated/kernels/cuda/%.c.o: kernels/cuda/%.c $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests/emulator $(SANITIZE) -g1 -c $< -o $@
+
+$(call emulated,tests/emulator/self_test.cpp): EMULATOR_FLAGS := $(EMULATED_KERNEL_FLAGS)
+$(BUILD)/emulated/%.cpp.o: %.cpp $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(EMULATED_CXX) $(EMULATOR_FLAGS) -c $< -o $@
