@@ -46,7 +46,8 @@ static sorting sort_members(call *c, const job *j)
 static int next_class(const call *c, const job *j, int order)
 {
     const problem p = {j->op, c->type, order, job_size(j, DIM_RHS), c->members.count, true};
-    return (int)bin_limit(bin_of(tuning_next_limit(c->tuning, p) + 1) - 1);
+    const int bin_above = bin_of(tuning_next_limit(c->tuning, p) + 1);
+    return bin_above > 1 ? (int)bin_limit(bin_above - 1) : 0;
 }
 
 static int class_bound(const job *j, dimension d, int order)
