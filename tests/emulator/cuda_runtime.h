@@ -178,6 +178,7 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                const Arguments &...arguments)
 {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may be a pointer
     static_assert((sizeof(Parameters) + ... + 0) <= 4096, "the kernel's parameters are too large");
     const auto call = [&] { kernel(arguments...); };
     return emulator::launch(

@@ -6,8 +6,8 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 EMULATED_CXX = $(CXX) -std=c++17 -Itests/emulator $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas \
                -MMD -MP -march=native -g1
 
-# ASan does not know of the fibers, so frames have to stay on their stacks. The other checks that are
-# left out cost much compile time, and find little that ASan's own do not.
+# ASan does not know of the fibers, so frames have to stay on their stacks. The other checks left
+# out cost much compile time, and find little that ASan's own do not.
 EMULATED_KERNEL_FLAGS := -O1 $(SANITIZE) --param asan-use-after-return=0 \
                          -fno-sanitize-address-use-after-scope -fno-sanitize=null,object-size,vptr
 
