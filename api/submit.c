@@ -12,7 +12,7 @@ static void run_job(call *c, const job *j)
         }
     for (int i = 0; i < j->operand_count; i++)
         *j->views[i] = view_of(&j->operands[i].batch);
-    c->device->backend->spread(c, j->run, j->task, job_order(j));
+    c->device->backend->spread(c, j->run, j->task, job_footprint(j));
 }
 
 static void clear_members(const call *c, int *array)
@@ -84,6 +84,7 @@ shoal_status submit(request *r, operation op, driver *run, void *task)
               .tuning = &q->tuning,
               .outcome = &r->outcome,
               .type = r->type,
+              .count = r->count,
               .members = {.count = r->count,
                           .info = r->info,
                           .replaced = r->replaced,

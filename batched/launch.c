@@ -3,7 +3,7 @@
 
 plan plan_for(call *c, operation op, int order, int breadth)
 {
-    const problem asked = {op, c->type, order, breadth, c->members.count, c->variable};
+    const problem asked = {op, c->type, order, breadth, c->count, c->variable};
     const plan p = tuning_plan(c->tuning, c->device, asked);
     c->chained |= !p.kernel;
     return p;

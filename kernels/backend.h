@@ -24,6 +24,7 @@ typedef struct call {
     const tuning *tuning;
     outcome *outcome;
     shoal_type type;
+    int count; /* of the whole batch, so that a member's kernel does not depend on its share */
     members members;
     scratch scratch;
     void *stream;   /* where kernels go now */
@@ -62,9 +63,9 @@ typedef struct backend {
     /* Sorts members 0 to count - 1, and reports the invalid ones that are not skipped. */
     void (*sort)(call *c, const sorting *s);
 
-    /* Runs the driver on the call's members, whose order is at most `order`: on all at once, or on
-     * a share in each thread. It is called in a rehearsal too. */
-    void (*spread)(call *c, driver *run, const void *task, int order);
+    /* Runs the driver on the call's members, whose operands take at most `footprint` bytes a
+     * member: on all at once, or on a share in each thread. It is called in a rehearsal too. */
+    void (*spread)(call *c, driver *run, const void *task, double footprint);
 
     /* Independent work may run side by side: `branch` sends what follows to the branch-th of them,
      * counting from 0, and `join` makes what follows wait for all. */

@@ -15,9 +15,17 @@ int job_size(const job *j, dimension d)
     return larger(size, 0);
 }
 
-int job_order(const job *j)
+static int job_order(const job *j)
 {
     return larger(job_size(j, DIM_M), job_size(j, DIM_N));
+}
+
+double job_footprint(const job *j)
+{
+    double bytes = 0;
+    for (int i = 0; i < j->operand_count; i++)
+        bytes += (double)j->views[i]->m * j->views[i]->n * element_size(j->operands[i].batch.type);
+    return bytes;
 }
 
 static sorting sort_members(call *c, const job *j)
@@ -68,7 +76,7 @@ static void run_class(call *c, const job *j, const sorting *s, int below, int or
         c->members.end = &s->bin_end[below > 0 ? bin_of(below) + 1 : 0];
         c->members.index = s->index;
     }
-    c->device->backend->spread(c, j->run, j->task, order);
+    c->device->backend->spread(c, j->run, j->task, job_footprint(j));
 }
 
 void run_by_classes(call *c, const job *j)

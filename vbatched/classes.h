@@ -18,8 +18,8 @@ typedef struct {
 /* A bound on one of the job's sizes, or 0 if no operand has it. */
 int job_size(const job *j, dimension d);
 
-/* A bound on its members' order. */
-int job_order(const job *j);
+/* A bound on the bytes that one member takes in all its views, once these are made. */
+double job_footprint(const job *j);
 
 void run_by_classes(call *c, const job *j);
 

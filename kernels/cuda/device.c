@@ -232,9 +232,9 @@ static void clear(device *d, void *memory, size_t bytes, outcome *o)
 }
 
 /* Each kernel takes all the members. */
-static void spread(call *c, driver *run, const void *task, int order)
+static void spread(call *c, driver *run, const void *task, double footprint)
 {
-    (void)order;
+    (void)footprint;
     run(c, task);
 }
 
