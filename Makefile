@@ -29,7 +29,8 @@ COMPILE_CUDA = $(NVCC) -std=c++17 $(INCLUDES) -MMD -MP -O3 \
                $(addprefix -Xcompiler=,$(WARNINGS) -fPIC -fvisibility=hidden -fno-exceptions) \
                $(NVCCFLAGS)
 
-CORE_SOURCES := $(wildcard api/*.c vbatched/*.c batched/*.c aux/*.c aux/*.S kernels/cpu/*.c)
+CORE_SOURCES := $(wildcard api/*.c vbatched/*.c batched/*.c aux/*.c aux/*.S kernels/cpu/*.c \
+                           kernels/cpu/instances/*.c)
 CUDA_SOURCES := $(wildcard kernels/cuda/*.c kernels/cuda/*.cu)
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 

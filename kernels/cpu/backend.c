@@ -1,0 +1,147 @@
+/* The CPU back end: its device, its memory, and its list of kernels. Every step is done by the time
+ * it returns, so there is nothing to order or to wait for. */
+#include "kernels/cpu/cpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static long first_level_cache(void)
+{
+    enum { USUAL_BYTES = 32 << 10 };
+    const long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE);
+    return bytes > 0 ? bytes : USUAL_BYTES;
+}
+
+static shoal_status open_device(device **d)
+{
+    cpu_device *cpu = malloc(sizeof *cpu);
+    if (!cpu)
+        return SHOAL_OUT_OF_MEMORY;
+    *cpu = (cpu_device){.device = {.backend = &cpu_backend, .name = "CPU"},
+                        .cache_bytes = first_level_cache()};
+    *d = &cpu->device;
+    return SHOAL_OK;
+}
+
+static void close_device(device *d)
+{
+    free(d);
+}
+
+static int enter(device *d, outcome *o)
+{
+    (void)d, (void)o;
+    return 0;
+}
+
+static void leave(device *d, int previous)
+{
+    (void)d, (void)previous;
+}
+
+static void wait_for_nothing(device *d, outcome *o)
+{
+    (void)d, (void)o;
+}
+
+static void stay_in_order(call *c, int branch)
+{
+    (void)c, (void)branch;
+}
+
+static bool reaches(const device *d, const void *memory)
+{
+    (void)d, (void)memory;
+    return true;
+}
+
+static void *allocate(device *d, size_t bytes)
+{
+    (void)d;
+    void *memory = NULL;
+    return bytes <= PTRDIFF_MAX && posix_memalign(&memory, CACHE_LINE, bytes) == 0 ? memory : NULL;
+}
+
+static void release(device *d, void *memory, outcome *o)
+{
+    (void)d, (void)o;
+    free(memory);
+}
+
+static void *allocate_scratch(void *context, size_t bytes, void *stream)
+{
+    (void)context, (void)stream;
+    return bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
+}
+
+static void release_scratch(void *context, void *memory, void *stream)
+{
+    (void)context, (void)stream;
+    free(memory);
+}
+
+static void copy(device *d, void *to, const void *from, size_t bytes, outcome *o)
+{
+    (void)d, (void)o;
+    memmove(to, from, bytes);
+}
+
+static void clear(device *d, void *memory, size_t bytes, outcome *o)
+{
+    (void)d, (void)o;
+    memset(memory, 0, bytes);
+}
+
+static void sort(call *c, const sorting *s)
+{
+    const members *ms = &c->members;
+    for (int index = 0; index < ms->count; index++) {
+        const int bin = classify(s, index);
+        s->bin[index] = larger(bin, -1);
+        if (bin >= 0)
+            s->rank[index] = s->bin_size[bin]++;
+        else if (!is_skipped(ms, index))
+            report(ms, index, bin, 0);
+    }
+    s->bin_end[BIN_COUNT] = 0;
+    for (int bin = BIN_COUNT - 1; bin >= 0; bin--)
+        s->bin_end[bin] = s->bin_end[bin + 1] + s->bin_size[bin];
+    for (int index = 0; index < ms->count; index++)
+        if (s->bin[index] >= 0)
+            place(s, index, s->bin_end[s->bin[index] + 1] + s->rank[index]);
+}
+
+static const kernel *const kernels[] = {
+    &cpu_copy,
+    &cpu_pointers,
+    &cpu_load_diagonal,
+    &cpu_blas_gemm,
+    &cpu_lanes_gemm,
+    &cpu_lanes_trsm,
+    &cpu_lanes_potrf,
+    &cpu_lanes_getrf_nopiv,
+    &cpu_lanes_cov_solve,
+    NULL,
+};
+
+const backend cpu_backend = {
+    .kind = SHOAL_CPU,
+    .kernels = kernels,
+    .table = cpu_table,
+    .open = open_device,
+    .close = close_device,
+    .enter = enter,
+    .leave = leave,
+    .sync = wait_for_nothing,
+    .reaches = reaches,
+    .allocate = allocate,
+    .release = release,
+    .pool = {.allocate = allocate_scratch, .release = release_scratch},
+    .copy = copy,
+    .clear = clear,
+    .sort = sort,
+    .spread = spread_over_threads,
+    .branch = stay_in_order,
+    .join = stay_in_order,
+};

@@ -1,0 +1,48 @@
+/* What the files of the CPU back end share. */
+#ifndef KERNELS_CPU_CPU_H
+#define KERNELS_CPU_CPU_H
+
+#include "kernels/backend.h"
+
+enum { CACHE_LINE = 64 }; /* bytes; no vector is wider */
+
+typedef struct {
+    device device;
+    long cache_bytes; /* of the first level */
+
+    /* While a team of threads runs a call, the bytes between their slices of scratch; else 0. */
+    size_t slice;
+} cpu_device;
+
+/* Steps to the next member that is not skipped, starting from a position of -1. */
+static inline bool next_member(const members *ms, int *position)
+{
+    const int end = ms->first + ms->count;
+    int next = larger(smaller(*position, end - 1) + 1, ms->first);
+    while (next < end && is_skipped(ms, next))
+        next++;
+    *position = next;
+    return next < end;
+}
+
+/* The same elements, as a part of the transpose. */
+static inline shoal_uplo transposed_part(shoal_uplo part)
+{
+    return part == SHOAL_FULL ? part : part == SHOAL_LOWER ? SHOAL_UPPER : SHOAL_LOWER;
+}
+
+/* team.c: the back end's `spread`. */
+void spread_over_threads(call *c, driver *run, const void *task, double footprint);
+
+/* One of the independent pieces of a kernel's work. It has the kernel's scratch to itself. */
+typedef void piece_of_work(const void *work, int64_t piece, void *scratch);
+
+/* team.c: runs pieces 0 to count - 1, with the help of the threads that have run out of members. */
+void run_pieces(const call *c, const plan *p, piece_of_work *run, const void *work, int64_t count);
+
+extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal; /* elements.c */
+extern const kernel cpu_blas_gemm;                             /* blas.c */
+extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_potrf, cpu_lanes_getrf_nopiv,
+    cpu_lanes_cov_solve; /* lanes.c */
+
+#endif

@@ -1,0 +1,50 @@
+/* The kernels named "lanes". Their parameter is the widest vector to use, in bits; they take the
+ * widest that the processor has within that, so that one table and one binary serve everywhere. */
+#include "kernels/cpu/lanes.h"
+
+static int vector_bits(const plan *p)
+{
+#ifdef __x86_64__
+    if (p->parameter >= 512 && __builtin_cpu_supports("avx512dq"))
+        return 512;
+    if (p->parameter >= 256 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return 256;
+#endif
+    return smaller(p->parameter, 128);
+}
+
+static void run(call *c, const plan *p, const void *task)
+{
+    static leaves *const instances[][4] = {
+        {&leaves_s128, &leaves_d128, &leaves_c128, &leaves_z128},
+        {&leaves_s256, &leaves_d256, &leaves_c256, &leaves_z256},
+        {&leaves_s512, &leaves_d512, &leaves_c512, &leaves_z512},
+    };
+    leaves *instance = instances[vector_bits(p) / 256][c->type - SHOAL_S];
+    (*instance)[p->problem.op](&c->members, task, p->scratch);
+}
+
+/* The most that a leaf takes: a square of the problem's order, and for gemm a second for the old C;
+ * its divisors; and a slab each of the right-hand sides, two factors, and a weighted factor. */
+static size_t scratch_bytes(const device *d, const plan *p)
+{
+    (void)d;
+    const size_t order = (size_t)p->problem.order + 1; /* a tile may have a spare row */
+    const size_t squares = p->problem.op == OP_GEMM ? 2 : 1;
+    const size_t slab = SLAB * (order > SLAB ? order : SLAB + 1);
+    const size_t elements = order * (squares * order + DIVISOR_ELEMENTS) + 4 * slab;
+    const size_t size = (size_t)vector_bits(p) / 8 * (is_complex(p->problem.type) ? 2 : 1);
+    return elements <= SIZE_MAX / size ? elements * size : SIZE_MAX;
+}
+
+#define LANES_KERNEL(operation)                                                                    \
+    {                                                                                              \
+        .op = (operation), .name = "lanes", .parameters = {128, 256, 512},                         \
+        .scratch_bytes = scratch_bytes, .run = run                                                 \
+    }
+
+const kernel cpu_lanes_gemm = LANES_KERNEL(OP_GEMM);
+const kernel cpu_lanes_trsm = LANES_KERNEL(OP_TRSM);
+const kernel cpu_lanes_potrf = LANES_KERNEL(OP_POTRF);
+const kernel cpu_lanes_getrf_nopiv = LANES_KERNEL(OP_GETRF_NOPIV);
+const kernel cpu_lanes_cov_solve = LANES_KERNEL(OP_COV_SOLVE);

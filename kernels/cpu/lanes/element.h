@@ -1,0 +1,135 @@
+/* One element of each of LANES members, and its arithmetic. */
+#ifndef KERNELS_CPU_LANES_ELEMENT_H
+#define KERNELS_CPU_LANES_ELEMENT_H
+
+#include "kernels/cpu/lanes/vector.h"
+
+#include <shoal/types.h>
+
+enum { COMPLEX = PARTS == 2 };
+
+/* The real parts, and then any imaginary ones. */
+typedef struct {
+    vector part[PARTS];
+} element;
+
+INLINE vector re(element x)
+{
+    return x.part[0];
+}
+
+INLINE vector im(element x)
+{
+    return COMPLEX ? x.part[PARTS - 1] : broadcast(0);
+}
+
+/* A real type drops the imaginary part, and the compiler drops the work that went into it. */
+INLINE element element_of(vector real_part, vector imaginary_part)
+{
+    element x;
+    x.part[PARTS - 1] = imaginary_part;
+    x.part[0] = real_part;
+    return x;
+}
+
+INLINE element from_real(vector x)
+{
+    return element_of(x, broadcast(0));
+}
+
+INLINE element choose_element(integers condition, element yes, element no)
+{
+    return element_of(choose(condition, re(yes), re(no)), choose(condition, im(yes), im(no)));
+}
+
+INLINE element conjugate_if(bool conjugate, element x)
+{
+    const integers sign = (integers)broadcast(conjugate ? -0.0F : 0.0F);
+    return element_of(re(x), (vector)((integers)im(x) ^ sign));
+}
+
+INLINE element plus(element x, element y)
+{
+    return element_of(re(x) + re(y), im(x) + im(y));
+}
+
+/* Terms from padding are zeros, which change a sum only by turning -0 into 0. Doing so always keeps
+ * a member's bits independent of how far its neighbours made it be padded. */
+INLINE element without_negative_zero(element x)
+{
+    return plus(x, from_real(broadcast(0)));
+}
+
+INLINE element times_real(element x, vector factor)
+{
+    return element_of(re(x) * factor, im(x) * factor);
+}
+
+INLINE element times(element x, element y)
+{
+    if (!COMPLEX)
+        return times_real(x, re(y));
+    return element_of(multiply_add(-im(x), im(y), re(x) * re(y)),
+                      multiply_add(im(x), re(y), re(x) * im(y)));
+}
+
+/* A real scalar leaves the two parts apart, so that a NaN or an infinity stays in its own. */
+INLINE element times_scalar(element x, shoal_scalar s)
+{
+    const element factor = element_of(broadcast((real)s.re), broadcast((real)s.im));
+    return COMPLEX && s.im != 0 ? times(x, factor) : times_real(x, re(factor));
+}
+
+/* c - a b. */
+INLINE element less_product(element c, element a, element b)
+{
+    if (!COMPLEX)
+        return from_real(multiply_add(-re(a), re(b), re(c)));
+    return element_of(multiply_add(im(a), im(b), multiply_add(-re(a), re(b), re(c))),
+                      multiply_add(-im(a), re(b), multiply_add(-re(a), im(b), im(c))));
+}
+
+/* The larger part in size: within a factor of 1.5 of the modulus, and never overflowing. */
+INLINE vector magnitude(element x)
+{
+    return COMPLEX ? maximum(absolute(re(x)), absolute(im(x))) : absolute(re(x));
+}
+
+INLINE vector squared_modulus(element x)
+{
+    return multiply_add(im(x), im(x), re(x) * re(x));
+}
+
+/* A power of 2 that brings x to where its reciprocal is a normal number; mostly 1. */
+INLINE vector safe_scale(element x)
+{
+    const real epsilon = BY_PRECISION(FLT_EPSILON, DBL_EPSILON);
+    const real tiny = BY_PRECISION(FLT_MIN, DBL_MIN) / epsilon;
+    const vector size = magnitude(x);
+    return choose(size < tiny, broadcast(1 / (epsilon * epsilon)),
+                  choose(size > 1 / tiny, broadcast(epsilon * epsilon), broadcast(1)));
+}
+
+/* Division by one value as two multiplications, which is safe at any scale. */
+typedef struct {
+    vector scale;
+    element reciprocal; /* of the scaled value */
+} divisor;
+
+INLINE divisor divisor_of(element x)
+{
+    const vector scale = safe_scale(x);
+    x = times_real(x, scale);
+    if (!COMPLEX)
+        return (divisor){scale, from_real(1 / re(x))};
+    const vector shrink = 1 / magnitude(x);
+    const element unit = times_real(x, shrink);
+    return (divisor){scale, times_real(conjugate_if(true, unit), shrink / squared_modulus(unit))};
+}
+
+INLINE element divided(element x, divisor d)
+{
+    return times(times_real(x, d.scale), d.reciprocal);
+}
+
+#endif

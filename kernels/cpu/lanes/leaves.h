@@ -1,0 +1,12 @@
+/* One instance of the leaves. The file that includes this defines its name, LEAVES; the REAL_BITS
+ * and the PARTS of an element; and VECTOR_BITS. */
+#include "kernels/cpu/lanes/covariance.h"
+#include "kernels/cpu/lanes/factorization.h"
+#include "kernels/cpu/lanes/product.h"
+#include "kernels/cpu/lanes/substitution.h"
+
+leaves LEAVES = {
+    [OP_GEMM] = gemm_leaf,           [OP_TRSM] = trsm_leaf,
+    [OP_POTRF] = potrf_leaf,         [OP_GETRF_NOPIV] = getrf_nopiv_leaf,
+    [OP_COV_SOLVE] = cov_solve_leaf,
+};

@@ -1,0 +1,178 @@
+/* A vector of reals, and all that depends on the instruction set. The rest is GCC's vector C. */
+#ifndef KERNELS_CPU_LANES_VECTOR_H
+#define KERNELS_CPU_LANES_VECTOR_H
+
+/* Without GCC on x86-64, every instance gets plain 128-bit vectors. */
+#if !defined(__x86_64__) || defined(__clang__)
+#undef VECTOR_BITS
+#define VECTOR_BITS 128
+#endif
+
+#if VECTOR_BITS == 512
+#pragma GCC target("avx512f,avx512dq,fma")
+#elif VECTOR_BITS == 256
+#pragma GCC target("avx2,fma")
+#endif
+
+#include "aux/portable.h"
+
+#include <float.h>
+#include <math.h>
+
+#if REAL_BITS == 32
+typedef float real;
+typedef int32_t integer;
+#define BY_PRECISION(single, double_) single
+#else
+typedef double real;
+typedef int64_t integer;
+#define BY_PRECISION(single, double_) double_
+#endif
+
+enum { LANES = VECTOR_BITS / REAL_BITS, REGISTERS = VECTOR_BITS == 512 ? 32 : 16 };
+
+typedef real vector __attribute__((vector_size(VECTOR_BITS / 8)));
+
+/* A comparison gives one of these, with -1 in the lanes where it holds, and 0 in the others. */
+typedef integer integers __attribute__((vector_size(VECTOR_BITS / 8)));
+
+/* For small functions and short loops whose operands have to stay in registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+INLINE vector broadcast(real x)
+{
+    return x - (vector){0}; /* a sum would lose the sign of -0 */
+}
+
+INLINE integers lane_numbers(void)
+{
+    integers numbers = {0};
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        numbers[l] = l;
+    return numbers;
+}
+
+INLINE vector choose(integers condition, vector yes, vector no)
+{
+    return (vector)((condition & (integers)yes) | (~condition & (integers)no));
+}
+
+INLINE vector absolute(vector x)
+{
+    return (vector)((integers)x & ~(integers)broadcast(-0.0F));
+}
+
+INLINE vector maximum(vector x, vector y)
+{
+    return choose(x < y, y, x);
+}
+
+/* For each instruction set: a b + c, fused or not but the same everywhere; the square root; and a
+ * load and a store of the first `count` lanes, which touch no memory beyond. The rest load as 0. */
+#if VECTOR_BITS > 128
+#include <immintrin.h>
+#endif
+
+#if VECTOR_BITS == 512
+
+#define INTRINSIC(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
+
+INLINE vector load_leading(const real *from, int count)
+{
+    return INTRINSIC(maskz_loadu)((1U << count) - 1, from);
+}
+
+INLINE void store_leading(real *to, int count, vector x)
+{
+    INTRINSIC(mask_storeu)(to, (1U << count) - 1, x);
+}
+
+#elif VECTOR_BITS == 256
+
+#define INTRINSIC(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
+
+INLINE vector load_leading(const real *from, int count)
+{
+    return INTRINSIC(maskload)(from, (__m256i)(lane_numbers() < count));
+}
+
+INLINE void store_leading(real *to, int count, vector x)
+{
+    INTRINSIC(maskstore)(to, (__m256i)(lane_numbers() < count), x);
+}
+
+#else
+
+INLINE vector load_leading(const real *from, int count)
+{
+    vector x = {0};
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        x[l] = l < count ? from[l] : 0;
+    return x;
+}
+
+INLINE void store_leading(real *to, int count, vector x)
+{
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        if (l < count)
+            to[l] = x[l];
+}
+
+#endif
+
+INLINE vector multiply_add(vector a, vector b, vector c)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+INLINE vector square_root(vector x)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(sqrt)(x);
+#else
+    for (int l = 0; l < LANES; l++)
+        x[l] = BY_PRECISION(sqrtf, sqrt)(x[l]);
+    return x;
+#endif
+}
+
+/* Lane l becomes lane from[l] of x and y, laid end to end. */
+INLINE vector shuffle(vector x, vector y, integers from)
+{
+#ifdef __clang__
+    vector z = {0};
+    for (int l = 0; l < LANES; l++)
+        z[l] = from[l] < LANES ? x[from[l]] : y[from[l] - LANES];
+    return z;
+#else
+    return __builtin_shuffle(x, y, from);
+#endif
+}
+
+/* Transposes a square of reals, by exchanging ever larger blocks across its diagonal. */
+INLINE void transpose_square(vector rows[LANES])
+{
+    const integers lane = lane_numbers();
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++) {
+        const int size = 1 << level;
+        const integers left = lane + (((lane & size) != 0) & (LANES - size));
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            if ((i & size) == 0) {
+                const vector upper = rows[i];
+                rows[i] = shuffle(upper, rows[i + size], left);
+                rows[i + size] = shuffle(upper, rows[i + size], left + size);
+            }
+    }
+}
+
+#endif
