@@ -159,6 +159,16 @@ inline int __ffs(unsigned bits)
 
 // NOLINTEND(bugprone-reserved-identifier)
 
+inline float rsqrtf(float x)
+{
+    return 1 / sqrtf(x);
+}
+
+inline double rsqrt(double x)
+{
+    return 1 / sqrt(x);
+}
+
 /* For integers only: sums of floating-point numbers must not depend on the order of threads. */
 template <typename T, typename Step>
 T atomicAdd(T *sum, Step step)
