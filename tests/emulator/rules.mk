@@ -20,8 +20,8 @@ EMULATED_CUDA_OBJECTS := $(call emulated,$(CUDA_SOURCES) $(wildcard tests/emulat
 
 $(BUILD)/emulated/%.cu.o: %.cu $(BUILD)/configuration
 	@mkdir -p $(@D)
-	$(EMULATED_CXX) $(EMULATED_KERNEL_FLAGS) -fno-exceptions -x c++ -include cuda_runtime.h \
-	    -c $< -o $@
+	$(EMULATED_CXX) $(EMULATED_KERNEL_FLAGS) -fno-exceptions -include prelude.h \
+	    -x c++ -c $< -o $@
 
 $(BUILD)/emulated/kernels/cuda/%.c.o: kernels/cuda/%.c $(BUILD)/configuration
 	@mkdir -p $(@D)

@@ -1,0 +1,12 @@
+/* Goes before each .cu file, to make up for what nvcc does and g++ does not. */
+#ifndef EMULATOR_PRELUDE_H
+#define EMULATOR_PRELUDE_H
+
+#include "cuda_runtime.h"
+
+/* Only in C's structures does g++ let a field have the name of its type, as in `device *device`. */
+extern "C" {
+#include "kernels/backend.h"
+}
+
+#endif
