@@ -180,11 +180,17 @@ static tiled_product transposed_product(tiled_product t)
     return turned;
 }
 
+/* The rows and columns that a part reaches; A and B need not extend beyond them. */
+static member bounding_block(shoal_uplo part, member c)
+{
+    return member_block(c, 0, 0, part == SHOAL_UPPER ? c.n : c.m, part == SHOAL_LOWER ? c.m : c.n);
+}
+
 static tiled_product product_at(const plan *p, const product *task, int position)
 {
     const shoal_type type = p->problem.type;
     const member a = member_at(&task->a, position);
-    const member c = member_at(&task->c, position);
+    const member c = bounding_block(task->part, member_at(&task->c, position));
     const int k = is_zero(task->alpha) ? 0 : a.n;
     const tiled_product t = {
         .type = type,
