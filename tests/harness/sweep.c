@@ -1,0 +1,200 @@
+#include "tests/harness/sweep.h"
+
+#include <stdio.h>
+
+static shoal_type nth_type(int n)
+{
+    return SHOAL_S + n % 4;
+}
+
+static void check_orders(const routine *r)
+{
+    static const int orders[] = {1,  2,  3,  4,  5,  7,  8,   9,   15,  16,  17,  24,  31, 32,
+                                 33, 48, 63, 64, 65, 97, 127, 128, 129, 161, 200, 257, 300};
+    for (int i = 0; i < LENGTH(orders) && orders[i] <= by_scale(300, 129); i++) {
+        const int trials = orders[i] <= 33   ? by_scale(8, 4)
+                           : orders[i] <= 65 ? by_scale(4, 2)
+                                             : by_scale(2, 1);
+        for (int n = 0; n < trials; n++) {
+            trial t = draw_trial(r);
+            t.type = nth_type(i * trials + n);
+            set_order(&t, orders[i]);
+            check_trial(&t);
+        }
+    }
+}
+
+static void check_variants(const routine *r)
+{
+    for (int n = 0;; n++) {
+        trial t = draw_trial(r);
+        if (!choose_variant(&t, n / 4))
+            return;
+        t.type = nth_type(n);
+        t.count = smaller(t.count, 3);
+        check_trial(&t);
+    }
+}
+
+static void check_layouts(const routine *r)
+{
+    static const unsigned views[] = {0, TRANSPOSED, CONJUGATED | SELECTED, DISPLACED,
+                                     VIEW_COMBINATIONS - 1};
+    for (storage s = 0; s < STORAGE_COUNT; s++)
+        for (int v = 0; v < LENGTH(views); v++) {
+            trial t = draw_trial(r);
+            t.ragged = s >= VARIABLE && v % 2 ? RAGGED : 0;
+            set_layouts(&t, (layout){s, views[v]});
+            check_trial(&t);
+        }
+}
+
+static void check_counts(const routine *r)
+{
+    static const int counts[] = {1, 7, 31, 32, 33, 127, 129, 257, 1025};
+    for (int i = 0; i < LENGTH(counts) - by_scale(0, 1); i++) {
+        trial t = draw_trial(r);
+        t.size.k = smaller(t.size.k, 5);
+        t.size.rhs = smaller(t.size.rhs, 3);
+        t.count = counts[i];
+        check_trial(&t);
+    }
+}
+
+void check_every_shape(const routine *r)
+{
+    check_orders(r);
+    check_variants(r);
+    check_layouts(r);
+    check_counts(r);
+}
+
+void force_recursion(trial *t, int block_size)
+{
+    (void)snprintf(t->rules, sizeof t->rules,
+                   "trsm * * * * split %d\npotrf * * * * split %d\n"
+                   "getrf_nopiv * * * * split %d\ncov_solve * * * * split %d",
+                   block_size, block_size, block_size, block_size);
+}
+
+/* A kernel and one of its parameters; beyond the last, no kernel. */
+static plan nth_kernel(operation op, int n)
+{
+    for (const kernel *const *k = main_stage()->queue->device->backend->kernels; *k; k++)
+        for (int i = 0; (*k)->op == op && i < LENGTH((*k)->parameters) && (*k)->parameters[i]; i++)
+            if (n-- == 0)
+                return (plan){.kernel = *k, .parameter = (*k)->parameters[i]};
+    return (plan){0};
+}
+
+static void force_kernel(trial *t, plan p)
+{
+    (void)snprintf(t->rules, sizeof t->rules, "%s * * * * %s %d", operation_name(p.kernel->op),
+                   p.kernel->name, p.parameter);
+}
+
+bool choose_rules(trial *t, int n)
+{
+    t->rules[0] = '\0';
+    if (n == 1)
+        force_recursion(t, 1);
+    if (n < 2)
+        return true;
+    const plan p = nth_kernel(t->routine->op, n - 2);
+    if (p.kernel)
+        force_kernel(t, p);
+    return p.kernel != NULL;
+}
+
+trial setting_from(const routine *r, int setting)
+{
+    for (;; setting++) {
+        trial t = draw_trial(r);
+        choose_variant(&t, 0);
+        t.setting = setting;
+        t.type = nth_type(setting);
+        if (!choose_rules(&t, setting / 4))
+            return (trial){0};
+        if (is_selected(&t))
+            return t;
+    }
+}
+
+static bool accepts(plan p, const trial *t, int order)
+{
+    const operation op = t->routine->op;
+    const int breadth = op == OP_GEMM || op == OP_COPY ? order : t->size.rhs;
+    p.problem = (problem){op, t->type, order, breadth, t->count, false};
+    for (int o = 0; o < operand_count(t->routine); o++)
+        p.problem.variable |= t->layouts[o].storage >= VARIABLE;
+    return !p.kernel->accepts || p.kernel->accepts(t->stage->queue->device, &p);
+}
+
+/* The largest order worth giving to the kernel, or 0 if it takes none. */
+static int largest_order(plan p, const trial *t)
+{
+    const int beyond_reach = by_scale(1025, 193);
+    int order = beyond_reach;
+    while (order > 0 && !accepts(p, t, order))
+        order--;
+    return order == beyond_reach ? by_scale(260, 90) + random_below(by_scale(40, 12)) : order;
+}
+
+/* The first round takes the largest order, and the later ones ever smaller ones. */
+static int order_in_round(int largest, int round)
+{
+    const int limit = largest > 64 ? larger(largest >> (round - 1) / 2, 40) : largest;
+    return round == 0 ? largest : 1 + random_below(limit);
+}
+
+/* Returns whether the kernel took the trial. */
+static bool check_kernel(const routine *r, plan p, shoal_type type, int round)
+{
+    trial t = draw_trial(r);
+    t.type = type;
+    force_kernel(&t, p);
+    for (int o = 0; o < MAX_OPERANDS; o++) /* loose maxima could put it beyond the kernel */
+        if (t.layouts[o].storage == LOOSE)
+            t.layouts[o].storage = VARIABLE;
+    while (t.size.rhs > 1 && largest_order(p, &t) == 0)
+        t.size.rhs /= 2;
+    const int largest = largest_order(p, &t);
+    if (largest == 0)
+        return false;
+    set_order(&t, order_in_round(largest, round));
+    if (round == 0)
+        t.size.m = t.size.n = largest;
+    check_trial(&t);
+    return true;
+}
+
+static void check_recursion(const routine *r)
+{
+    static const int block_sizes[] = {1, 2, 3, 3, 5, 8};
+    for (int n = 0; n < by_scale(72, 24); n++) {
+        trial t = draw_trial(r);
+        const int block_size = block_sizes[n / 4 % LENGTH(block_sizes)];
+        t.type = nth_type(n);
+        t.count = smaller(t.count, 5);
+        force_recursion(&t, block_size);
+        set_order(&t, block_size + 1 + random_below(4 * block_size));
+        check_trial(&t);
+    }
+}
+
+void check_every_kernel(const routine *r)
+{
+    cr_assert(nth_kernel(r->op, 0).kernel, "the back end has no kernel for %s", r->name);
+    for (int n = 0; nth_kernel(r->op, n).kernel; n++) {
+        const plan p = nth_kernel(r->op, n);
+        bool reached = false;
+        for (shoal_type type = SHOAL_S; type <= SHOAL_Z; type++)
+            for (int round = 0; round < by_scale(6, 3); round++)
+                reached |= check_kernel(r, p, type, round);
+        /* A kernel may factor without being able to solve. */
+        cr_expect(reached || (r->traits & HAS_RHS && r->spoil), "%s %d takes no trial of %s",
+                  p.kernel->name, p.parameter, r->name);
+    }
+    if (r->op == OP_TRSM || r->spoil)
+        check_recursion(r);
+}

@@ -1,0 +1,27 @@
+/* The lists of trials that every routine goes through. */
+#ifndef TESTS_HARNESS_SWEEP_H
+#define TESTS_HARNESS_SWEEP_H
+
+#include "tests/harness/trial.h"
+
+/* With the built-in tuning table: orders on both sides of each power of two, every variant, every
+ * storage and view, and counts that leave warps and blocks partly filled. */
+void check_every_shape(const routine *r);
+
+/* Each kernel of the routine's operation with each of its parameters, up to the largest order that
+ * it accepts; and the recursion, with tiny blocks. */
+void check_every_kernel(const routine *r);
+
+/* Gives the trial the n-th way to run its routine: the built-in table, the recursion, and then each
+ * kernel with each parameter. Returns false if there are no more. */
+bool choose_rules(trial *t, int n);
+
+/* Has every operation that can be split recurse down to `block_size`. */
+void force_recursion(trial *t, int block_size);
+
+/* Loops over plain trials in random layouts: one for each type and each way to run the routine. */
+#define EVERY_SETTING(t, r)                                                                        \
+    for (trial t = setting_from(r, 0); (t).routine; (t) = setting_from(r, (t).setting + 1))
+trial setting_from(const routine *r, int setting);
+
+#endif

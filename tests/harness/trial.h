@@ -1,0 +1,165 @@
+/* A trial is one call of a routine on one batch, with every choice that goes into it. A test draws
+ * a trial at random, overrides what it cares about, and has it checked. Trials are numbered within
+ * their test, and the number is the seed; SHOAL_TEST_TRIAL=number runs that one alone. */
+#ifndef TESTS_HARNESS_TRIAL_H
+#define TESTS_HARNESS_TRIAL_H
+
+#include "api/queue.h"
+#include "tests/harness/layout.h"
+
+#include <criterion/criterion.h>
+
+enum { UNSET = -77 }; /* what `info` and `replaced` hold before a call */
+
+typedef struct {
+    int m, n; /* equal, unless the routine is RECTANGULAR */
+    int k, rhs;
+} sizes;
+
+/* One member of a trial's batch. */
+typedef struct {
+    matrix in[MAX_OPERANDS], out[MAX_OPERANDS];
+    int info, replaced;
+    int expected_info;
+} sample;
+
+/* What a routine's calls can differ in. */
+enum {
+    RECTANGULAR = 1 << 0,
+    HAS_K = 1 << 1,
+    HAS_RHS = 1 << 2, /* they are its last operand */
+    HAS_INFO = 1 << 3,
+    HAS_SIDE = 1 << 4,
+    HAS_TRIANGLE = 1 << 5,
+    HAS_PART = 1 << 6, /* a triangle, or SHOAL_FULL */
+    HAS_TRANS = 1 << 7,
+    HAS_TRANS_B = 1 << 8,
+    HAS_DIAG = 1 << 9,
+    HAS_ALPHA = 1 << 10,
+    HAS_BETA = 1 << 11,
+    HERMITIAN = 1 << 12, /* the scalars are real, and complex types take no SHOAL_TRANS */
+    HAS_WEIGHTS = 1 << 13,
+    HAS_SIGNAL = 1 << 14, /* an optional D */
+    HAS_LOADING = 1 << 15,
+    HAS_FLOOR = 1 << 16
+};
+
+typedef struct trial trial;
+
+typedef struct {
+    const char *name;
+    int argument; /* its place among the routine's arguments, the queue being 0 */
+    permission permission;
+    enum { CALL_TYPE, REAL_TYPE } type;
+} operand_role;
+
+/* All that the harness knows of a routine. */
+typedef struct {
+    const char *name;
+    operation op;
+    unsigned traits;
+    operand_role operands[MAX_OPERANDS];
+
+    /* Makes the inputs of a random, well-conditioned member. */
+    void (*pose)(const trial *t, sizes size, matrix *in);
+    shoal_status (*call)(const trial *t);
+    /* The test ratio of a member that did not fail. */
+    double (*ratio)(const trial *t, const sample *s);
+    double threshold;
+    /* Makes a member fail, at pivot j if it can, and returns the `info` to expect; or is NULL. */
+    int (*spoil)(const trial *t, matrix *in, int j);
+} routine;
+
+enum { RAGGED_ORDER = 1, RAGGED_K = 2, RAGGED_RHS = 4, RAGGED = 7 };
+
+struct trial {
+    const routine *routine;
+    unsigned number;
+    shoal_type type;
+    sizes size;
+    unsigned ragged; /* the sizes that differ between members, of which `size` has the largest */
+    int count;
+    layout layouts[MAX_OPERANDS];
+    char rules[160]; /* go before the tuning table */
+    int setting;     /* see EVERY_SETTING */
+
+    shoal_side side;
+    shoal_uplo uplo;
+    shoal_trans trans, trans_b;
+    shoal_diag diag;
+    number alpha, beta;
+    bool weighted, with_signal, with_floor, without_info;
+    double relative, absolute, floor;
+    int first_column;
+
+    sample *samples; /* from pose or give */
+
+    /* From lay_out: the arguments of the call. */
+    stage *stage;
+    shoal_queue *queue;
+    staged_batch staged[MAX_OPERANDS];
+    shoal_batch batches[MAX_OPERANDS];
+    int *info, *replaced;
+    void **pointers; /* for shoal_displace_pointers */
+};
+
+/* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. */
+trial draw_trial(const routine *r);
+
+/* The same with equal sizes, packed operands, no transposes, the lower triangle, alpha = 1,
+ * beta = 0, and no optional operand. */
+trial plain_trial(const routine *r);
+
+/* Sets the options to one of their combinations. Returns false for a number beyond the last. */
+bool choose_variant(trial *t, int variant);
+
+/* Makes the larger of m and n `order`, and lowers the count if the members are large. */
+void set_order(trial *t, int order);
+
+void set_layouts(trial *t, layout l);
+int operand_count(const routine *r);
+
+/* Makes random members; or takes `count` members, whose inputs the caller then sets. */
+void pose(trial *t);
+sample *give(trial *t, int count);
+
+/* Poses the trial if it has no members yet, and puts it in the stage's image. */
+void lay_out(trial *t);
+
+/* After a call: downloads the outputs, expects `status` of the sync, and checks the guards. */
+void collect(trial *t, shoal_status status);
+
+/* Uploads, calls, and collects. */
+void perform(trial *t);
+
+/* Checks each member's `info`, and its test ratio; or, if it was to fail, what it must keep. */
+void judge(const trial *t);
+
+/* Whether SHOAL_TEST_TRIAL leaves the trial in. */
+bool is_selected(const trial *t);
+
+/* lay_out and perform. */
+void run_trial(trial *t);
+
+/* run_trial and judge, if the trial is selected. */
+void check_trial(trial *t);
+
+/* Unless `holds`, fails the test and prints the trial. A few failures end the test. */
+bool expect_in(const trial *t, bool holds, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Expects a member's `info`. */
+void expect_info(const trial *t, int index, int info);
+
+/* Expects an output to be `want` to a few rounding errors, wherever `want` is not OFF_LIMITS. */
+void expect_output(const trial *t, int index, int which, matrix want);
+
+/* Has a sanitizer's report say which trial was running. */
+void note_running(const trial *t);
+
+shoal_scalar scalar_of(const trial *t, number x);
+
+/* x as the routine takes it: rounded to the trial's type, and real if it has to be. */
+number effective(const trial *t, number x);
+
+#endif
