@@ -28,7 +28,7 @@ static void load_diagonal(tile r, integers order, loading l)
 static void solve_for_product(const tile_triangle pair[2], const factors *f, const matrices *b,
                               element *rest)
 {
-    const int columns = largest(columns_of(b));
+    const int columns = largest(b->n);
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
         const int j = slab * SLAB;
         element *free_space = rest;
@@ -45,7 +45,7 @@ static void cov_solve_group(const members *ms, const covariance_system *t, const
 {
     factors f;
     locate_factors(&f, &t->x, &t->weights, NULL, g);
-    progress p = {.pivots = rows_of(&f.a)};
+    progress p = {.pivots = f.a.m};
     const int n = largest(p.pivots);
     const tile r = take_tile(&rest, n, n);
     form_product(&f, 0, SHOAL_LOWER, r, rest);
@@ -55,7 +55,7 @@ static void cov_solve_group(const members *ms, const covariance_system *t, const
     matrices b;
     tile_triangle pair[2];
     locate(&b, &t->b, g);
-    drop_failed(&b, p.info);
+    keep_only(&b, p.info == 0);
     cholesky_triangles(pair, &rest, r, p.pivots);
     if (is_present(&t->d)) {
         const view d_adjoint = adjoint(t->d);

@@ -98,12 +98,11 @@ static void factor_group(operation op, const members *ms, const factorization *t
 {
     matrices a;
     locate(&a, &t->a, g);
-    const integers m = rows_of(&a), n = columns_of(&a);
-    progress p = {.pivots = ((m < n) & m) | ((m >= n) & n), .first_column = t->first_column};
+    progress p = {.pivots = lesser(a.m, a.n), .first_column = t->first_column};
 
     const bool hermitian = op == OP_POTRF;
     const shape s = hermitian ? lower_triangle : whole;
-    const tile factors = take_tile(&rest, largest(m), largest(hermitian ? p.pivots : n));
+    const tile factors = take_tile(&rest, largest(a.m), largest(hermitian ? p.pivots : a.n));
     gather(&a, 0, 0, s, factors);
     if (hermitian)
         cholesky(factors, &p);
@@ -115,7 +114,7 @@ static void factor_group(operation op, const members *ms, const factorization *t
         matrices b;
         tile_triangle pair[2];
         locate(&b, &t->b, g);
-        drop_failed(&b, p.info);
+        keep_only(&b, p.info == 0);
         (hermitian ? cholesky_triangles : lu_triangles)(pair, &rest, factors, p.pivots);
         solve_slabs(pair, LENGTH(pair), shoal_real(1), &b, rest);
     }

@@ -7,6 +7,9 @@
 
 #include "kernels/cpu/lanes.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
     int size; /* the lanes from here on are vacant */
     int position[LANES];
@@ -32,54 +35,85 @@ INLINE void report_group(const members *ms, const group *g, integers info, integ
         report(ms, index_at(ms, g->position[l]), (int)info[l], (int)replaced[l]);
 }
 
-/* Where a group's members lie in one view. */
+/* Where a group's members lie in one view. They are described as they are stored, in lines along
+ * which the step is the same in every lane; the lines are the columns, unless `by_rows`. */
 typedef struct {
-    member lane[LANES];
-    bool conjugated;
+    integers m, n; /* 0 in a vacant lane */
+    int64_t address[LANES], line_stride[LANES];
+    int64_t step;
+    int64_t ahead; /* from a lane's member to its next, if members are evenly spaced */
+    bool by_rows, conjugated;
 } matrices;
+
+INLINE bool is_row_major(member a)
+{
+    return a.n > 1 && (a.m == 1 || llabs(a.column_stride) < llabs(a.row_stride));
+}
+
+/* Vacant lanes get the first member's address, since a masked load is slow at one that is not
+ * mapped, even if it reads nothing. */
+INLINE member member_in_lane(const view *v, const group *g, int l)
+{
+    return member_at(v, g->position[l < g->size ? l : 0]);
+}
+
+INLINE void locate_equal(matrices *a, const view *v, const group *g)
+{
+    const member first = member_in_lane(v, g, 0);
+    a->m = (integers){0} + first.m;
+    a->n = (integers){0} + first.n;
+    a->by_rows = is_row_major(first);
+    a->step = a->by_rows ? first.column_stride : first.row_stride;
+    for (int l = 0; l < LANES; l++) {
+        a->address[l] = (intptr_t)member_in_lane(v, g, l).data;
+        a->line_stride[l] = a->by_rows ? first.row_stride : first.column_stride;
+    }
+}
+
+/* Of the two strides, only a leading dimension can differ between members. */
+INLINE void locate_variable(matrices *a, const view *v, const group *g)
+{
+    const member first = member_in_lane(v, g, 0);
+    int64_t row_stride[LANES], column_stride[LANES];
+    bool same_row_stride = true, same_column_stride = true;
+    for (int l = 0; l < LANES; l++) {
+        const member one = member_in_lane(v, g, l);
+        a->m[l] = one.m;
+        a->n[l] = one.n;
+        a->address[l] = (intptr_t)one.data;
+        row_stride[l] = one.row_stride;
+        column_stride[l] = one.column_stride;
+        same_row_stride &= one.row_stride == first.row_stride;
+        same_column_stride &= one.column_stride == first.column_stride;
+    }
+    a->by_rows = !same_row_stride || (same_column_stride && is_row_major(first));
+    a->step = a->by_rows ? first.column_stride : first.row_stride;
+    memcpy(a->line_stride, a->by_rows ? row_stride : column_stride, sizeof a->line_stride);
+}
+
+/* Empties the members outside `lanes`, so that nothing of theirs is touched. */
+INLINE void keep_only(matrices *a, integers lanes)
+{
+    a->m &= lanes;
+    a->n &= lanes;
+}
 
 static void locate(matrices *a, const view *v, const group *g)
 {
+    if (v->form == SHOAL_VARIABLE)
+        locate_variable(a, v, g);
+    else
+        locate_equal(a, v, g);
+    a->ahead = v->form == SHOAL_VARIABLE ? 0 : (a->address[1] - a->address[0]) * LANES;
     a->conjugated = v->conjugated;
-    for (int l = 0; l < g->size; l++)
-        a->lane[l] = member_at(v, g->position[l]);
-    /* A masked load is slow at an unmapped address, even if it reads nothing. */
-    for (int l = g->size; l < LANES; l++)
-        a->lane[l] = (member){.data = (char *)a};
+    keep_only(a, lane_numbers() < g->size);
 }
 
-INLINE integers rows_of(const matrices *a)
+/* The address of element (i, j) in a lane. */
+INLINE int64_t address_in(const matrices *a, int l, int i, int j)
 {
-    integers rows = {0};
-    UNROLLED
-    for (int l = 0; l < LANES; l++)
-        rows[l] = a->lane[l].m;
-    return rows;
-}
-
-INLINE integers columns_of(const matrices *a)
-{
-    integers columns = {0};
-    UNROLLED
-    for (int l = 0; l < LANES; l++)
-        columns[l] = a->lane[l].n;
-    return columns;
-}
-
-INLINE int largest(integers sizes)
-{
-    int size = 0;
-    for (int l = 0; l < LANES; l++)
-        size = larger(size, (int)sizes[l]);
-    return size;
-}
-
-/* Empties the members that have failed, so that nothing of theirs is touched. */
-static void drop_failed(matrices *a, integers info)
-{
-    for (int l = 0; l < LANES; l++)
-        if (info[l] != 0)
-            a->lane[l].m = a->lane[l].n = 0;
+    return a->address[l] + (a->by_rows ? j : i) * a->step +
+           (a->by_rows ? i : j) * a->line_stride[l];
 }
 
 /* Which elements of a member move: a triangle without its diagonal is `strict`. */
@@ -101,98 +135,100 @@ INLINE int end_row(shape s, int column, int rows)
     return s.part == SHOAL_UPPER ? smaller(column + !s.strict, rows) : rows;
 }
 
-/* A move between members and a tile, turned so that it walks down columns. Each step takes a run of
- * elements from every member; as a square of reals, its transpose is that run of the tile. */
-typedef struct {
-    member lane[LANES];
-    tile tile;
-    shape shape;
-    int run; /* a vector's worth if the columns are contiguous, and else 1 */
-} walk;
-
-INLINE void plan_walk(walk *w, const matrices *a, int i, int j, shape s, tile t, int parts)
+INLINE real *reals_at(int64_t address)
 {
-    const int64_t size = parts * (int64_t)sizeof(real);
-    bool down = true, across = true;
-    for (int l = 0; l < LANES; l++) {
-        const member one = w->lane[l] = member_block(a->lane[l], i, j, t.m, t.n);
-        down &= one.row_stride == size || one.m <= 1;
-        across &= one.column_stride == size || one.n <= 1;
-    }
-    w->run = down || across ? LANES / parts : 1;
-    if (across && (!down || t.n > t.m)) {
-        for (int l = 0; l < LANES; l++)
-            w->lane[l] = member_transpose(w->lane[l]);
+    return (real *)advanced(NULL, address);
+}
+
+/* A run of elements from each member is a square of reals, whose transpose is that run of a tile.
+ * With 1 part, real members go to the real parts of the tile. */
+INLINE void gather_run(const int64_t line[LANES], int64_t offset, integers lengths, bool conjugate,
+                       tile run, int parts)
+{
+    const integers masks = leading_lanes(lengths * parts);
+    vector square[LANES];
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        square[l] = masked_load(reals_at(line[l] + offset), masks[l]);
+    transpose_square(square);
+    UNROLLED
+    for (int e = 0; e < LANES / parts; e++)
+        if (e < run.m)
+            *at(run, e, 0) = conjugate_if(
+                conjugate, element_of(square[parts * e], square[parts * e + parts - 1]));
+}
+
+INLINE void scatter_run(const int64_t line[LANES], int64_t offset, integers lengths, bool conjugate,
+                        tile run)
+{
+    const integers masks = leading_lanes(lengths * PARTS);
+    vector square[LANES] = {0};
+    UNROLLED
+    for (int e = 0; e < LANES / PARTS; e++)
+        if (e < run.m) {
+            const element x = conjugate_if(conjugate, *at(run, e, 0));
+            square[PARTS * e + PARTS - 1] = im(x);
+            square[PARTS * e] = re(x);
+        }
+    transpose_square(square);
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        masked_store(reals_at(line[l] + offset), masks[l], square[l]);
+}
+
+/* The processor does not foresee so many short streams by itself. */
+INLINE void prefetch_run(const int64_t line[LANES], int64_t offset)
+{
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        __builtin_prefetch(reals_at(line[l] + offset), 0, 2);
+}
+
+typedef enum { GATHER, GATHER_REALS, SCATTER } direction;
+
+/* Moves between a tile and the block of its size at (row, column), of which the shape speaks. */
+INLINE void transfer(direction d, const matrices *a, int row, int column, shape s, tile t)
+{
+    const int parts = d == GATHER_REALS ? 1 : PARTS;
+    const int64_t step = a->step, ahead = a->ahead;
+    const int longest_run = step == parts * (int64_t)sizeof(real) ? LANES / parts : 1;
+    const bool conjugate = a->conjugated;
+    const integers length = a->by_rows ? a->n - column : a->m - row;
+    const integers lines = a->by_rows ? a->m - row : a->n - column;
+    if (a->by_rows) {
         t = tile_transpose(t);
         s.part = transposed_part(s.part);
     }
-    w->tile = t;
-    w->shape = s;
-}
+    int64_t line[LANES];
+    for (int l = 0; l < LANES; l++)
+        line[l] = address_in(a, l, row, column);
 
-INLINE real *run_address(const member *a, int i, int j)
-{
-    return (real *)advanced(a->data, i * a->row_stride + j * a->column_stride);
-}
-
-/* How many of the `count` elements from (i, j) down the member has. */
-INLINE int run_length(const member *a, int i, int j, int count)
-{
-    return j < a->n ? clipped(a->m, i, count) : 0;
-}
-
-/* `parts` is a constant: 1 gathers real members into the real parts of the tile. */
-INLINE void gather_parts(const matrices *a, int row, int column, shape s, tile t, int parts)
-{
-    walk w;
-    plan_walk(&w, a, row, column, s, t, parts);
-    t = w.tile;
-    const bool conjugated = a->conjugated;
-    for (int j = 0; j < t.n; j++)
-        for (int i = first_row(w.shape, j), end = end_row(w.shape, j, t.m); i < end; i += w.run) {
-            const int count = smaller(w.run, end - i);
-            vector square[LANES];
-            UNROLLED
-            for (int l = 0; l < LANES; l++)
-                square[l] = load_leading(run_address(&w.lane[l], i, j),
-                                         parts * run_length(&w.lane[l], i, j, count));
-            transpose_square(square);
-            UNROLLED
-            for (int e = 0; e < LANES / parts; e++)
-                if (e < count)
-                    *at(t, i + e, j) = conjugate_if(
-                        conjugated, element_of(square[parts * e], square[parts * e + parts - 1]));
+    for (int j = 0; j < t.n; j++) {
+        const int end = end_row(s, j, t.m);
+        for (int i = first_row(s, j); i < end; i += longest_run) {
+            const tile run = tile_block(t, i, j, smaller(longest_run, end - i), 1);
+            const integers left = (length - i) & (length > i) & (lines > j);
+            const integers lengths = lesser(left, (integers){0} + run.m);
+            if (d == SCATTER) {
+                scatter_run(line, i * step, lengths, conjugate, run);
+            } else {
+                gather_run(line, i * step, lengths, conjugate, run, parts);
+                prefetch_run(line, i * step + ahead);
+            }
         }
+        for (int l = 0; l < LANES; l++)
+            line[l] += a->line_stride[l];
+    }
 }
 
-/* Fills the tile from the block of its size at (row, column). The shape speaks of that block. */
 static void gather(const matrices *a, int row, int column, shape s, tile t)
 {
-    gather_parts(a, row, column, s, t, PARTS);
+    transfer(GATHER, a, row, column, s, t);
 }
 
 static void scatter(tile t, shape s, const matrices *a, int row, int column)
 {
-    walk w;
-    plan_walk(&w, a, row, column, s, t, PARTS);
-    t = w.tile;
-    const bool conjugated = a->conjugated;
-    for (int j = 0; j < t.n; j++)
-        for (int i = first_row(w.shape, j), end = end_row(w.shape, j, t.m); i < end; i += w.run) {
-            const int count = smaller(w.run, end - i);
-            vector square[LANES];
-            UNROLLED
-            for (int e = 0; e < LANES / PARTS; e++) {
-                const element x = conjugate_if(conjugated, *at(t, i + smaller(e, count - 1), j));
-                square[PARTS * e + PARTS - 1] = im(x);
-                square[PARTS * e] = re(x);
-            }
-            transpose_square(square);
-            UNROLLED
-            for (int l = 0; l < LANES; l++)
-                store_leading(run_address(&w.lane[l], i, j),
-                              PARTS * run_length(&w.lane[l], i, j, count), square[l]);
-        }
+    transfer(SCATTER, a, row, column, s, t);
 }
 
 #endif

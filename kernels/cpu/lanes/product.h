@@ -14,13 +14,11 @@ typedef struct {
 /* Whether each member of B is the adjoint of A's. */
 static bool are_adjoint(const matrices *a, const matrices *b)
 {
-    bool same = !COMPLEX || a->conjugated != b->conjugated;
-    for (int l = 0; same && l < LANES; l++) {
-        const member x = a->lane[l], y = member_transpose(b->lane[l]);
-        same = x.m == y.m && x.n == y.n &&
-               (x.m == 0 || (x.data == y.data && x.row_stride == y.row_stride &&
-                             x.column_stride == y.column_stride));
-    }
+    bool same = (!COMPLEX || a->conjugated != b->conjugated) && a->by_rows != b->by_rows &&
+                a->step == b->step;
+    for (int l = 0; same && l < LANES; l++)
+        same = a->address[l] == b->address[l] && a->line_stride[l] == b->line_stride[l] &&
+               a->m[l] == b->n[l] && a->n[l] == b->m[l];
     return same;
 }
 
@@ -43,7 +41,7 @@ static tile weighted_rows(element *rest, tile b, const matrices *weights, int k)
     tile weighted = tile_transpose(take_tile(&rest, b.n, b.m));
     weighted.conjugated = b.conjugated;
     /* The weights wait in the first column, which is the last to be overwritten. */
-    gather_parts(weights, k, 0, whole, tile_block(weighted, 0, 0, b.m, 1), 1);
+    transfer(GATHER_REALS, weights, k, 0, whole, tile_block(weighted, 0, 0, b.m, 1));
     for (int i = 0; i < b.m; i++)
         for (int j = b.n - 1; j >= 0; j--)
             *at(weighted, i, j) = times_real(*at(b, i, j), re(*at(weighted, i, 0)));
@@ -67,7 +65,7 @@ static void subtract_part(tile a, tile b, shoal_uplo part, tile c)
 static void negated_product(const factors *f, int column, shoal_uplo part, tile negated,
                             element *rest)
 {
-    const int depth = negated.m > 0 && negated.n > 0 ? largest(columns_of(&f->a)) : 0;
+    const int depth = negated.m > 0 && negated.n > 0 ? largest(f->a.n) : 0;
     clear_tile(negated);
     for (int slab = 0; slab < pieces(depth, SLAB); slab++) {
         const int k = slab * SLAB;
@@ -114,7 +112,7 @@ static void gemm_leaf(const members *ms, const void *task, void *memory)
         factors f;
         locate(&c, &t->c, &g);
         locate_factors(&f, &t->a, &t->weights, &t->b, &g);
-        const tile sum = take_tile(&rest, largest(rows_of(&c)), largest(columns_of(&c)));
+        const tile sum = take_tile(&rest, largest(c.m), largest(c.n));
         if (is_zero(t->alpha))
             clear_tile(sum);
         else

@@ -56,7 +56,7 @@ static void scale_tile(tile t, shoal_scalar alpha)
 static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar alpha,
                         const matrices *b, element *rest)
 {
-    const int columns = largest(columns_of(b));
+    const int columns = largest(b->n);
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
         const int j = slab * SLAB;
         element *free_space = rest;
@@ -80,9 +80,10 @@ static void locate_stripes(matrices *b, group *stripes, const view *v, const gro
         stripes->position[l] = g->position[l / each];
     locate(b, v, stripes);
     for (int l = 0; each > 1 && l < stripes->size; l++) {
-        const member all = b->lane[l];
-        const int width = pieces(all.n, each);
-        b->lane[l] = member_block(all, 0, l % each * width, all.m, width);
+        const int width = pieces((int)b->n[l], each);
+        const int first = l % each * width;
+        b->address[l] = address_in(b, l, 0, first);
+        b->n[l] = clipped((int)b->n[l], first, width);
     }
 }
 
@@ -91,10 +92,10 @@ static void solve_with_triangle(const triangle *t, shoal_scalar alpha, const gro
 {
     matrices a;
     locate(&a, &t->a, g);
-    const integers order = rows_of(b);
+    const integers order = b->m;
     const int n = largest(order);
-    for (int l = 0; l < LANES; l++)
-        a.lane[l] = member_block(a.lane[l], 0, 0, (int)order[l], (int)order[l]);
+    a.m = lesser(a.m, order);
+    a.n = lesser(a.n, order);
 
     tile_triangle ready = {take_tile(&rest, n, n), t->upper, order, NULL};
     gather(&a, 0, 0, (shape){t->upper ? SHOAL_UPPER : SHOAL_LOWER, t->unit}, ready.t);
@@ -110,7 +111,7 @@ static void trsm_leaf(const members *ms, const void *task, void *memory)
         group stripes;
         matrices b;
         locate_stripes(&b, &stripes, &t->b, &g);
-        if (largest(columns_of(&b)) > 0) {
+        if (largest(b.n) > 0) {
             solve_with_triangle(&t->first, t->alpha, &stripes, &b, memory);
             if (is_present(&t->second.a))
                 solve_with_triangle(&t->second, shoal_real(1), &stripes, &b, memory);

@@ -69,8 +69,26 @@ INLINE vector maximum(vector x, vector y)
     return choose(x < y, y, x);
 }
 
-/* For each instruction set: a b + c, fused or not but the same everywhere; the square root; and a
- * load and a store of the first `count` lanes, which touch no memory beyond. The rest load as 0. */
+INLINE integers lesser(integers x, integers y)
+{
+    return (x & (x < y)) | (y & (x >= y));
+}
+
+INLINE int largest(integers sizes)
+{
+    integer size = 0;
+    for (int l = 0; l < LANES; l++)
+        size = sizes[l] > size ? sizes[l] : size;
+    return (int)size;
+}
+
+/* A mask names the leading lanes of a vector: by a bit each for AVX-512, and else by their number.
+ * A masked load or store touches no memory for the other lanes, which load as 0. */
+INLINE integers leading_lanes(integers counts)
+{
+    return VECTOR_BITS == 512 ? (1 << counts) - 1 : counts;
+}
+
 #if VECTOR_BITS > 128
 #include <immintrin.h>
 #endif
@@ -79,51 +97,52 @@ INLINE vector maximum(vector x, vector y)
 
 #define INTRINSIC(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
 
-INLINE vector load_leading(const real *from, int count)
+INLINE vector masked_load(const real *from, integer mask)
 {
-    return INTRINSIC(maskz_loadu)((1U << count) - 1, from);
+    return INTRINSIC(maskz_loadu)(mask, from);
 }
 
-INLINE void store_leading(real *to, int count, vector x)
+INLINE void masked_store(real *to, integer mask, vector x)
 {
-    INTRINSIC(mask_storeu)(to, (1U << count) - 1, x);
+    INTRINSIC(mask_storeu)(to, mask, x);
 }
 
 #elif VECTOR_BITS == 256
 
 #define INTRINSIC(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
 
-INLINE vector load_leading(const real *from, int count)
+INLINE vector masked_load(const real *from, integer mask)
 {
-    return INTRINSIC(maskload)(from, (__m256i)(lane_numbers() < count));
+    return INTRINSIC(maskload)(from, (__m256i)(lane_numbers() < mask));
 }
 
-INLINE void store_leading(real *to, int count, vector x)
+INLINE void masked_store(real *to, integer mask, vector x)
 {
-    INTRINSIC(maskstore)(to, (__m256i)(lane_numbers() < count), x);
+    INTRINSIC(maskstore)(to, (__m256i)(lane_numbers() < mask), x);
 }
 
 #else
 
-INLINE vector load_leading(const real *from, int count)
+INLINE vector masked_load(const real *from, integer mask)
 {
     vector x = {0};
     UNROLLED
     for (int l = 0; l < LANES; l++)
-        x[l] = l < count ? from[l] : 0;
+        x[l] = l < mask ? from[l] : 0;
     return x;
 }
 
-INLINE void store_leading(real *to, int count, vector x)
+INLINE void masked_store(real *to, integer mask, vector x)
 {
     UNROLLED
     for (int l = 0; l < LANES; l++)
-        if (l < count)
+        if (l < mask)
             to[l] = x[l];
 }
 
 #endif
 
+/* a b + c. Whether it is fused is not left to the compiler, which might decide loop by loop. */
 INLINE vector multiply_add(vector a, vector b, vector c)
 {
 #ifdef INTRINSIC
