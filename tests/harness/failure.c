@@ -85,6 +85,18 @@ void expect_info(const trial *t, int index, int info)
               t->samples[index].info, info);
 }
 
+void expect_message(const trial *t, const char *format, ...)
+{
+    text part;
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(part.chars, sizeof part.chars, format, values);
+    va_end(values);
+    const char *message = shoal_queue_error(t->queue);
+    expect_in(t, strstr(message, part.chars), "the message \"%s\" lacks \"%s\"", message,
+              part.chars);
+}
+
 /* Dividing by the size first keeps the bound from underflowing. A zero has to be exact. */
 static bool is_close(shoal_type type, number got, number want)
 {

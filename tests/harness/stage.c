@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CAPACITY = 192 << 20, ALIGNMENT = 256, GUARD_SIZE = 256, WORD = 4 };
+#ifdef SHOAL_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+enum { MAIN_SIZE = 192 << 20, ALIGNMENT = 256, GUARD_SIZE = 256, WORD = 4 };
 
 /* A NaN as a float and as either half of a double; as a size or a pointer, far out of range. */
 static const uint32_t guard_word = 0x7ff4a5a5;
@@ -36,6 +40,17 @@ bool on_real_gpu(void)
     return backend_under_test() == SHOAL_CUDA && !is_emulated();
 }
 
+bool reaches_host_memory(void)
+{
+    int reaches = backend_under_test() == SHOAL_CPU;
+#ifdef SHOAL_WITH_CUDA
+    if (on_real_gpu())
+        cr_assert_eq(cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccess, 0),
+                     cudaSuccess);
+#endif
+    return reaches;
+}
+
 int by_scale(int full, int small)
 {
     if (is_set_to("SHOAL_TEST_SCALE", "full"))
@@ -43,18 +58,19 @@ int by_scale(int full, int small)
     return is_set_to("SHOAL_TEST_SCALE", "small") || is_emulated() ? small : full;
 }
 
-void open_stage(stage *s)
+void open_stage(stage *s, size_t capacity)
 {
     /* Tests run side by side, so the oracle gains nothing from threads. */
     if (backend_under_test() == SHOAL_CUDA)
         omp_set_num_threads(1);
-    *s = (stage){.before = malloc(CAPACITY),
-                 .after = malloc(CAPACITY),
-                 .permissions = malloc(CAPACITY / WORD)};
+    *s = (stage){.before = malloc(capacity),
+                 .after = malloc(capacity),
+                 .permissions = malloc(capacity / WORD),
+                 .capacity = capacity};
     cr_assert(s->before && s->after && s->permissions);
     const shoal_status status = shoal_queue_create(&s->queue, backend_under_test());
     cr_assert_eq(status, SHOAL_OK, "no queue: %s", shoal_status_string(status));
-    cr_assert_eq(shoal_queue_alloc(s->queue, &s->allocation, CAPACITY + ALIGNMENT), SHOAL_OK);
+    cr_assert_eq(shoal_queue_alloc(s->queue, &s->allocation, capacity + ALIGNMENT), SHOAL_OK);
     s->slab = (char *)s->allocation + -(uintptr_t)s->allocation % ALIGNMENT;
 }
 
@@ -71,7 +87,7 @@ stage *main_stage(void)
 {
     static stage s;
     if (!s.queue)
-        open_stage(&s);
+        open_stage(&s, MAIN_SIZE);
     return &s;
 }
 
@@ -85,7 +101,7 @@ char *reserve(stage *s, size_t bytes)
 {
     const size_t start = s->used;
     s->used += GUARD_SIZE + bytes + -bytes % ALIGNMENT + GUARD_SIZE;
-    cr_assert_leq(s->used, CAPACITY, "the operands do not fit the stage");
+    cr_assert_leq(s->used, s->capacity, "the operands do not fit the stage");
     for (size_t at = start; at < s->used; at += WORD)
         memcpy(s->before + at, &guard_word, WORD);
     memset(s->permissions + start / WORD, GUARDED, (s->used - start) / WORD);
@@ -146,4 +162,9 @@ const char *first_trespass(const stage *s)
         if (before[word] != after[word] && s->permissions[word] != WRITABLE)
             return s->slab + word * WORD;
     return NULL;
+}
+
+bool is_unchanged(const stage *s)
+{
+    return memcmp(s->before, s->after, s->used) == 0;
 }

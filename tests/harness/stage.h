@@ -15,7 +15,7 @@ typedef struct {
     char *slab;
     char *before, *after; /* host images */
     char *permissions;    /* one for each word of 4 bytes */
-    size_t used;
+    size_t used, capacity;
 } stage;
 
 /* SHOAL_TEST_BACKEND is "cpu", the default, or "cuda". */
@@ -24,11 +24,14 @@ shoal_backend backend_under_test(void);
 /* Whether the back end is neither the CPU nor the emulator, whose memory is the host's. */
 bool on_real_gpu(void);
 
+/* Whether the device can use ordinary host memory, as the CPU and some GPUs can. */
+bool reaches_host_memory(void);
+
 /* Chooses between a long list of cases and the short one that the emulator gets.
  * SHOAL_TEST_SCALE, "full" or "small", overrides the choice. */
 int by_scale(int full, int small);
 
-void open_stage(stage *s);
+void open_stage(stage *s, size_t capacity);
 void close_stage(stage *s);
 
 /* The stage that a test uses unless it needs several. */
@@ -55,5 +58,8 @@ const void *downloaded(const stage *s, const void *address);
 
 /* The device address of the first word that changed without permission, or NULL. */
 const char *first_trespass(const stage *s);
+
+/* Whether the download is the upload, bit for bit. */
+bool is_unchanged(const stage *s);
 
 #endif

@@ -93,17 +93,11 @@ static void force_kernel(trial *t, plan p)
                    p.kernel->name, p.parameter);
 }
 
-bool choose_rules(trial *t, int n)
+enum { BUILT_IN_TABLE, RECURSION, FIRST_KERNEL };
+
+static plan kernel_of_setting(const trial *t)
 {
-    t->rules[0] = '\0';
-    if (n == 1)
-        force_recursion(t, 1);
-    if (n < 2)
-        return true;
-    const plan p = nth_kernel(t->routine->op, n - 2);
-    if (p.kernel)
-        force_kernel(t, p);
-    return p.kernel != NULL;
+    return nth_kernel(t->routine->op, t->setting / 4 - FIRST_KERNEL);
 }
 
 trial setting_from(const routine *r, int setting)
@@ -113,7 +107,12 @@ trial setting_from(const routine *r, int setting)
         choose_variant(&t, 0);
         t.setting = setting;
         t.type = nth_type(setting);
-        if (!choose_rules(&t, setting / 4))
+        const plan p = kernel_of_setting(&t);
+        if (p.kernel)
+            force_kernel(&t, p);
+        else if (setting / 4 == RECURSION)
+            force_recursion(&t, 1 + setting % 2);
+        else if (setting / 4 != BUILT_IN_TABLE)
             return (trial){0};
         if (is_selected(&t))
             return t;
@@ -140,6 +139,41 @@ static int largest_order(plan p, const trial *t)
     return order == beyond_reach ? by_scale(260, 90) + random_below(by_scale(40, 12)) : order;
 }
 
+/* Tightens the trial's maxima and drops right-hand sides, so that the kernel may accept it. Returns
+ * its largest order. */
+static int bring_within_reach(plan p, trial *t)
+{
+    for (int o = 0; o < MAX_OPERANDS; o++)
+        if (t->layouts[o].storage == LOOSE)
+            t->layouts[o].storage = VARIABLE;
+    while (t->size.rhs > 1 && largest_order(p, t) == 0)
+        t->size.rhs /= 2;
+    return largest_order(p, t);
+}
+
+void fit_order(trial *t, int limit)
+{
+    const plan p = kernel_of_setting(t);
+    const int largest = p.kernel ? bring_within_reach(p, t) : 0;
+    const int order = largest > 0 ? smaller(largest, limit) : limit;
+    set_order(t, order - random_below(order / 2 + 1));
+}
+
+trial draw_on_path(const routine *r, path p)
+{
+    const bool variable = p == BY_CLASSES || p == RECURSIVE_BY_CLASSES;
+    const bool recursive = p == RECURSIVE || p == RECURSIVE_BY_CLASSES;
+    trial t = draw_trial(r);
+    t.count = 7;
+    t.ragged = variable ? RAGGED : 0;
+    for (int o = 0; o < MAX_OPERANDS; o++)
+        t.layouts[o].storage = variable ? VARIABLE + random_below(3) : random_below(VARIABLE);
+    if (recursive)
+        force_recursion(&t, 3);
+    set_order(&t, recursive ? 7 + random_below(4) : 2 + random_below(40));
+    return t;
+}
+
 /* The first round takes the largest order, and the later ones ever smaller ones. */
 static int order_in_round(int largest, int round)
 {
@@ -153,12 +187,7 @@ static bool check_kernel(const routine *r, plan p, shoal_type type, int round)
     trial t = draw_trial(r);
     t.type = type;
     force_kernel(&t, p);
-    for (int o = 0; o < MAX_OPERANDS; o++) /* loose maxima could put it beyond the kernel */
-        if (t.layouts[o].storage == LOOSE)
-            t.layouts[o].storage = VARIABLE;
-    while (t.size.rhs > 1 && largest_order(p, &t) == 0)
-        t.size.rhs /= 2;
-    const int largest = largest_order(p, &t);
+    const int largest = bring_within_reach(p, &t);
     if (largest == 0)
         return false;
     set_order(&t, order_in_round(largest, round));

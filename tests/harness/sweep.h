@@ -12,16 +12,22 @@ void check_every_shape(const routine *r);
  * it accepts; and the recursion, with tiny blocks. */
 void check_every_kernel(const routine *r);
 
-/* Gives the trial the n-th way to run its routine: the built-in table, the recursion, and then each
- * kernel with each parameter. Returns false if there are no more. */
-bool choose_rules(trial *t, int n);
-
 /* Has every operation that can be split recurse down to `block_size`. */
 void force_recursion(trial *t, int block_size);
 
-/* Loops over plain trials in random layouts: one for each type and each way to run the routine. */
+/* Loops over trials of the first variant, in random layouts: one for each type and each way to run
+ * the routine, which are the built-in table, the recursion, and each kernel with each parameter. */
 #define EVERY_SETTING(t, r)                                                                        \
     for (trial t = setting_from(r, 0); (t).routine; (t) = setting_from(r, (t).setting + 1))
 trial setting_from(const routine *r, int setting);
+
+/* Gives such a trial a random order, of at most `limit`, that its kernel accepts. */
+void fit_order(trial *t, int limit);
+
+/* The ways in which a call goes through the drivers. */
+typedef enum { DIRECT, RECURSIVE, BY_CLASSES, RECURSIVE_BY_CLASSES, PATH_COUNT } path;
+
+/* A random trial of several members, which takes the path if its routine can. */
+trial draw_on_path(const routine *r, path p);
 
 #endif

@@ -165,6 +165,15 @@ void pose(trial *t)
     }
 }
 
+void spoil_member(trial *t, int index)
+{
+    sample *s = &t->samples[index];
+    const int pivots = smaller(s->in[0].m, s->in[0].n);
+    if (pivots > 0)
+        s->expected_info = t->first_column + t->routine->spoil(t, s->in, 1 + random_below(pivots));
+    t->floor = 0;
+}
+
 static void lay_out_operand(trial *t, int o)
 {
     const operand_role *role = &t->routine->operands[o];
@@ -205,6 +214,7 @@ void lay_out(trial *t)
     t->queue = t->stage->queue;
     cr_assert_eq(queue_set_rules(t->queue, t->rules), SHOAL_OK, "%s", shoal_queue_error(t->queue));
     clear_stage(t->stage);
+    seed_random(~t->number);
     for (int o = 0; o < operand_count(t->routine); o++)
         lay_out_operand(t, o);
     lay_out_results(t);

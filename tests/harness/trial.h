@@ -123,7 +123,11 @@ int operand_count(const routine *r);
 void pose(trial *t);
 sample *give(trial *t, int count);
 
-/* Poses the trial if it has no members yet, and puts it in the stage's image. */
+/* Makes a member fail at a random pivot, if it has any. */
+void spoil_member(trial *t, int index);
+
+/* Poses the trial if it has no members yet, and puts it in the stage's image: in the same places
+ * every time. */
 void lay_out(trial *t);
 
 /* After a call: downloads the outputs, expects `status` of the sync, and checks the guards. */
@@ -150,6 +154,9 @@ bool expect_in(const trial *t, bool holds, const char *format, ...)
 
 /* Expects a member's `info`. */
 void expect_info(const trial *t, int index, int info);
+
+/* Expects the queue's latest error to contain this text. */
+void expect_message(const trial *t, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Expects an output to be `want` to a few rounding errors, wherever `want` is not OFF_LIMITS. */
 void expect_output(const trial *t, int index, int which, matrix want);

@@ -1,0 +1,143 @@
+/* The same call gives the same bits: in every member, in every run, and in every thread. */
+#include "tests/harness/examples.h"
+#include "tests/routines/routines.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fills a large batch with copies of the trial's one member, and factors them. Every copy must come
+ * out as `want`, which the first run takes from its first copy. */
+static void factor_copies(const trial *t, shoal_batch copies, char *want, bool first_run)
+{
+    const size_t bytes = (size_t)copies.m * copies.n * element_size(t->type);
+    const int slice = 64;
+    char *host = malloc(slice * bytes);
+    cr_assert_not_null(host);
+    trial many = *t;
+    many.batches[0] = copies;
+    many.info = NULL;
+    const shoal_batch original =
+        shoal_strided(t->type, t->batches[0].data, copies.m, copies.n, copies.m, 0, copies.count);
+    cr_assert_eq(shoal_lacpy(t->queue, SHOAL_FULL, original, copies), SHOAL_OK);
+    cr_assert_eq(t->routine->call(&many), SHOAL_OK);
+    for (int first = 0; first < copies.count; first += slice) {
+        const int count = smaller(slice, copies.count - first);
+        cr_assert_eq(shoal_queue_copy(t->queue, host, (const char *)copies.data + first * bytes,
+                                      count * bytes),
+                     SHOAL_OK);
+        cr_assert_eq(shoal_queue_sync(t->queue), SHOAL_OK, "%s", shoal_queue_error(t->queue));
+        if (first_run && first == 0)
+            memcpy(want, host, bytes);
+        for (int i = 0; i < count; i++)
+            expect_in(t, memcmp(host + i * bytes, want, bytes) == 0, "copy %d differs", first + i);
+    }
+    free(host);
+}
+
+/* Leaves the common result as the trial's output. */
+static void check_copies(trial *t, matrix a)
+{
+    const int count = on_real_gpu() ? by_scale(10240, 40) : by_scale(37, a.n > 64 ? 3 : 9);
+    const int runs = on_real_gpu() ? by_scale(20, 2) : 2;
+    const size_t bytes = (size_t)a.m * a.n * element_size(t->type);
+    give(t, 1)->in[0] = a;
+    t->without_info = true;
+    lay_out(t);
+    upload(t->stage);
+    char *result = transient(bytes, 1);
+    void *memory = NULL;
+    cr_assert_eq(shoal_queue_alloc(t->queue, &memory, count * bytes), SHOAL_OK);
+    for (int run = 0; run < runs; run++)
+        factor_copies(t, shoal_strided(t->type, memory, a.m, a.n, a.m, (int64_t)a.m * a.n, count),
+                      result, run == 0);
+    cr_assert_eq(shoal_queue_copy(t->queue, t->staged[0].locations->corner, memory, bytes),
+                 SHOAL_OK);
+    collect(t, SHOAL_OK);
+    cr_expect_eq(shoal_queue_free(t->queue, memory), SHOAL_OK);
+}
+
+Test(repeatability, copies_of_a_matrix_get_equal_cholesky_factors_in_every_run)
+{
+    static const struct {
+        shoal_type type;
+        int order;
+    } cases[] = {{SHOAL_Z, 33}, {SHOAL_S, 64}, {SHOAL_D, 128}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        const int n = cases[i].order;
+        trial t = plain_trial(&potrf);
+        t.type = cases[i].type;
+        check_copies(&t, matrix_k(n));
+        expect_output(&t, 0, 0, part_of(SHOAL_LOWER, filled(n, n, 2), OFF_LIMITS));
+    }
+}
+
+Test(repeatability, copies_of_a_matrix_get_equal_lu_factors_in_every_run)
+{
+    static const int orders[] = {70, 45, 27, 6};
+    for (int i = 0; i < LENGTH(orders); i++) {
+        trial t = plain_trial(&getrf_nopiv);
+        matrix in[MAX_OPERANDS];
+        t.type = SHOAL_S + i;
+        getrf_nopiv.pose(&t, (sizes){.m = orders[i], .n = orders[i]}, in);
+        check_copies(&t, in[0]);
+        judge(&t);
+    }
+}
+
+typedef struct {
+    pthread_t thread;
+    pthread_barrier_t *start;
+    stage stage;
+    trial trial;
+    char *alone; /* the stage after a run with no other thread about */
+    int runs, deviations;
+} worker;
+
+static void prepare(worker *w, const routine *r, path p)
+{
+    open_stage(&w->stage, 4 << 20);
+    w->trial = draw_on_path(r, p);
+    w->trial.stage = &w->stage;
+    w->runs = by_scale(on_real_gpu() ? 100 : 20, 3);
+    run_trial(&w->trial);
+    judge(&w->trial);
+    w->alone = malloc(w->stage.used);
+    cr_assert_not_null(w->alone);
+    memcpy(w->alone, w->stage.after, w->stage.used);
+}
+
+static void *work(void *argument)
+{
+    worker *w = argument;
+    pthread_barrier_wait(w->start);
+    for (int run = 0; run < w->runs; run++) {
+        upload(&w->stage);
+        const shoal_status status = w->trial.routine->call(&w->trial);
+        w->deviations += download(&w->stage) != SHOAL_OK || status != SHOAL_OK ||
+                         memcmp(w->stage.after, w->alone, w->stage.used) != 0;
+    }
+    return NULL;
+}
+
+Test(repeatability, threads_with_a_queue_each_get_the_bits_of_a_lone_thread)
+{
+    enum { THREADS = LENGTH(all_routines) - 1 };
+    static worker workers[THREADS];
+    pthread_barrier_t start;
+    cr_assert_eq(pthread_barrier_init(&start, NULL, THREADS), 0);
+    for (int i = 0; i < THREADS; i++) {
+        workers[i].start = &start;
+        prepare(&workers[i], all_routines[i], i % PATH_COUNT);
+    }
+    for (worker *w = workers; w < workers + THREADS; w++)
+        cr_assert_eq(pthread_create(&w->thread, NULL, work, w), 0);
+    for (worker *w = workers; w < workers + THREADS; w++)
+        cr_assert_eq(pthread_join(w->thread, NULL), 0);
+    for (worker *w = workers; w < workers + THREADS; w++) {
+        expect_in(&w->trial, w->deviations == 0, "%d of %d runs differ", w->deviations, w->runs);
+        close_stage(&w->stage);
+        free(w->alone);
+    }
+    pthread_barrier_destroy(&start);
+}

@@ -1,0 +1,162 @@
+/* The tuning table: its text, and the choice of a kernel. */
+#include "tests/harness/trial.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool fits_its_parameter(const device *d, const plan *p)
+{
+    (void)d;
+    return p->problem.order <= p->parameter;
+}
+
+static const kernel narrow = {
+    .op = OP_POTRF, .name = "narrow", .parameters = {8, 16}, .accepts = fits_its_parameter};
+static const kernel general = {.op = OP_POTRF, .name = "general", .parameters = {1, 2, 3}};
+static const kernel fused = {.op = OP_COV_SOLVE, .name = "fused", .parameters = {1}};
+static const kernel *const kernels[] = {&narrow, &general, &fused, NULL};
+
+static tuning table;
+static char message[MESSAGE_SIZE];
+
+static shoal_status prepend(const char *text)
+{
+    outcome o = {"tuning", SHOAL_OK, message};
+    return tuning_prepend(&table, text, kernels, &o);
+}
+
+static bool chooses(problem p, const kernel *k, int parameter)
+{
+    const plan chosen = tuning_plan(&table, NULL, p);
+    return chosen.kernel == k && chosen.parameter == parameter;
+}
+
+static problem of_order(int order)
+{
+    return (problem){OP_POTRF, SHOAL_D, order, 0, 1, false};
+}
+
+Test(tuning, follows_the_first_rule_whose_limits_all_hold)
+{
+    cr_assert_eq(prepend("potrf sd 10 4 100 general 1\n"
+                         "potrf *  *  * *   general 2"),
+                 SHOAL_OK);
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_S, 10, 4, 100, false}, &general, 1));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_C, 10, 4, 100, false}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 11, 4, 100, false}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 5, 100, false}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 4, 101, false}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_Z, INT_MAX, INT_MAX, INT_MAX, true}, &general, 2));
+}
+
+Test(tuning, passes_over_a_rule_that_cannot_run_the_problem)
+{
+    cr_assert_eq(prepend("potrf * * * * narrow 8\n"
+                         "potrf * * * * split 12\n"
+                         "potrf * * * * general 3\n"
+                         "cov_solve * * * * split 1\n"
+                         "cov_solve * * * * fused 1\n"),
+                 SHOAL_OK);
+    cr_expect(chooses(of_order(8), &narrow, 8));
+    cr_expect(chooses(of_order(12), &general, 3));
+    cr_expect(chooses(of_order(13), NULL, 12));
+    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, false}, NULL, 1));
+    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, true}, &fused, 1));
+}
+
+Test(tuning, puts_new_rules_first_and_skips_comments_and_blank_lines)
+{
+    cr_assert_eq(prepend("potrf * * * * general 1\n"), SHOAL_OK);
+    cr_assert_eq(prepend("# small orders\r\n\r\n \t\n"
+                         "\tpotrf * 4 * * general 2 # the smallest\r\n"
+                         "potrf * 9 * * general 3"),
+                 SHOAL_OK, "%s", message);
+    cr_expect(chooses(of_order(4), &general, 2));
+    cr_expect(chooses(of_order(9), &general, 3));
+    cr_expect(chooses(of_order(10), &general, 1));
+}
+
+Test(tuning, finds_the_next_order_down_at_which_a_rule_ends)
+{
+    cr_assert_eq(prepend("potrf * 8 * * general 1\n"
+                         "potrf z 20 * * general 1\n"
+                         "potrf * 32 * * general 2\n"
+                         "potrf * * * * general 3\n"),
+                 SHOAL_OK);
+    cr_expect_eq(tuning_next_limit(&table, of_order(33)), 32);
+    cr_expect_eq(tuning_next_limit(&table, of_order(32)), 8);
+    cr_expect_eq(tuning_next_limit(&table, of_order(8)), 0);
+}
+
+Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
+{
+    static const char *const cases[][2] = {
+        {"potrf * * * * general", "7 fields"},
+        {"potrf * * * * general 1 1", "7 fields"},
+        {"potato * * * * general 1", "no such operation"},
+        {"potrf sx * * * general 1", "types"},
+        {"potrf * -1 * * general 1", "limit"},
+        {"potrf * * 3x * general 1", "limit"},
+        {"potrf * * * 2147483648 general 1", "limit"},
+        {"potrf * * * * fused 1", "no such kernel"},
+        {"gemm * * * * split 8", "no such kernel"},
+        {"potrf * * * * narrow 9", "parameter"},
+        {"potrf * * * * narrow 0", "parameter"},
+        {"potrf * * * * split 0", "parameter"},
+    };
+    for (int i = 0; i < LENGTH(cases); i++) {
+        char text[100];
+        snprintf(text, sizeof text, "potrf * * * * general 1\n\n%s\n", cases[i][0]);
+        cr_expect_eq(prepend(text), SHOAL_INVALID_ARGUMENT, "\"%s\" is taken", cases[i][0]);
+        cr_expect(strstr(message, "line 3") && strstr(message, cases[i][1]), "%s", message);
+        cr_expect_eq(table.rule_count[OP_POTRF], 0);
+    }
+}
+
+Test(tuning, refuses_an_endless_line_and_too_many_rules)
+{
+    char line[1000] = "";
+    memset(line, 'x', sizeof line - 1);
+    cr_expect_eq(prepend(line), SHOAL_INVALID_ARGUMENT);
+    cr_expect_not_null(strstr(message, "too long"), "%s", message);
+    for (int i = 0; i < MAX_RULES; i++)
+        cr_assert_eq(prepend("potrf * * * * general 1"), SHOAL_OK);
+    cr_expect_eq(prepend("potrf * * * * general 1"), SHOAL_INVALID_ARGUMENT);
+    cr_expect_not_null(strstr(message, "too many rules"), "%s", message);
+}
+
+static int any_size(void)
+{
+    return random_below(16) == 0 ? INT_MAX : random_below(2 << random_below(14));
+}
+
+static void check_table(const tuning *t, const device *d)
+{
+    for (unsigned seed = 0; seed < 20000; seed++) {
+        seed_random(seed);
+        problem p = {.op = seed % OP_COUNT, .type = SHOAL_S + random_below(4)};
+        p.order = any_size();
+        p.breadth = any_size();
+        p.count = larger(any_size(), 1);
+        p.variable = random_below(2);
+        const plan chosen = tuning_plan(t, d, p);
+        const bool runs = chosen.kernel
+                              ? !chosen.kernel->accepts || chosen.kernel->accepts(d, &chosen)
+                              : chosen.parameter > 0 && p.order > chosen.parameter &&
+                                    !(p.op == OP_COV_SOLVE && p.variable);
+        cr_assert(runs, "no plan for %c %s of order %d, breadth %d, count %d%s", "?sdcz"[p.type],
+                  operation_name(p.op), p.order, p.breadth, p.count,
+                  p.variable ? ", variable" : "");
+    }
+}
+
+Test(tuning, the_built_in_tables_have_a_plan_for_every_problem)
+{
+    const shoal_queue *q = main_stage()->queue;
+    const backend *b = q->device->backend;
+    outcome o = {"tuning", SHOAL_OK, message};
+    check_table(&q->tuning, q->device);
+    cr_assert_eq(tuning_prepend(&table, b->table, b->kernels, &o), SHOAL_OK, "%s", message);
+    check_table(&table, q->device);
+}
