@@ -8,7 +8,7 @@
 
 static char *address(member a, int i, int j)
 {
-    return a.data + i * a.row_stride + j * a.column_stride;
+    return advanced(a.data, i * a.row_stride + j * a.column_stride);
 }
 
 /* Part 0 of an element is its real part, and part 1 its imaginary one. */
@@ -81,7 +81,8 @@ void weigh_rows(shoal_type type, member weights, member a)
 
 static member diagonal_of(member a)
 {
-    return (member){a.data, smaller(a.m, a.n), 1, a.row_stride + a.column_stride, INT64_MAX};
+    const int64_t stride = a.row_stride + a.column_stride;
+    return (member){a.data, smaller(a.m, a.n), 1, stride, stride};
 }
 
 static void fill(shoal_type type, shoal_uplo part, shoal_scalar value, bool conjugate, member a)

@@ -151,8 +151,9 @@ INLINE void gather_run(const int64_t line[LANES], int64_t offset, integers lengt
     for (int l = 0; l < LANES; l++)
         square[l] = masked_load(reals_at(line[l] + offset), masks[l]);
     transpose_square(square);
+    const int longest = LANES / parts;
     UNROLLED
-    for (int e = 0; e < LANES / parts; e++)
+    for (int e = 0; e < longest; e++)
         if (e < run.m)
             *at(run, e, 0) = conjugate_if(
                 conjugate, element_of(square[parts * e], square[parts * e + parts - 1]));
@@ -184,12 +185,12 @@ INLINE void prefetch_run(const int64_t line[LANES], int64_t offset)
         __builtin_prefetch(reals_at(line[l] + offset), 0, 2);
 }
 
-typedef enum { GATHER, GATHER_REALS, SCATTER } direction;
+typedef enum { GATHER, SCATTER } direction;
 
 /* Moves between a tile and the block of its size at (row, column), of which the shape speaks. */
-INLINE void transfer(direction d, const matrices *a, int row, int column, shape s, tile t)
+INLINE void transfer(direction d, int parts, const matrices *a, int row, int column, shape s,
+                     tile t)
 {
-    const int parts = d == GATHER_REALS ? 1 : PARTS;
     const int64_t step = a->step, ahead = a->ahead;
     const int longest_run = step == parts * (int64_t)sizeof(real) ? LANES / parts : 1;
     const bool conjugate = a->conjugated;
@@ -223,12 +224,12 @@ INLINE void transfer(direction d, const matrices *a, int row, int column, shape 
 
 static void gather(const matrices *a, int row, int column, shape s, tile t)
 {
-    transfer(GATHER, a, row, column, s, t);
+    transfer(GATHER, PARTS, a, row, column, s, t);
 }
 
 static void scatter(tile t, shape s, const matrices *a, int row, int column)
 {
-    transfer(SCATTER, a, row, column, s, t);
+    transfer(SCATTER, PARTS, a, row, column, s, t);
 }
 
 #endif

@@ -41,7 +41,7 @@ static tile weighted_rows(element *rest, tile b, const matrices *weights, int k)
     tile weighted = tile_transpose(take_tile(&rest, b.n, b.m));
     weighted.conjugated = b.conjugated;
     /* The weights wait in the first column, which is the last to be overwritten. */
-    transfer(GATHER_REALS, weights, k, 0, whole, tile_block(weighted, 0, 0, b.m, 1));
+    transfer(GATHER, 1, weights, k, 0, whole, tile_block(weighted, 0, 0, b.m, 1));
     for (int i = 0; i < b.m; i++)
         for (int j = b.n - 1; j >= 0; j--)
             *at(weighted, i, j) = times_real(*at(b, i, j), re(*at(weighted, i, 0)));
