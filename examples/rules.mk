@@ -14,6 +14,8 @@ $(BEAMFORMER): $(call objects,$(wildcard examples/beamformer/*.c)) $(BUILD)/libs
 
 demo: $(BEAMFORMER) $(BUILD)/shoal-bench
 	$(BEAMFORMER)
+	@echo
+	$(BUILD)/shoal-bench potrf gesv_nopiv cov_solve --n 8,32
 
 .PHONY: test test-examples
 test: test-examples
