@@ -16,6 +16,11 @@ PORTABLE bool is_zero(shoal_scalar x)
     return x.re == 0 && x.im == 0;
 }
 
+PORTABLE bool is_one(shoal_scalar x)
+{
+    return x.re == 1 && x.im == 0;
+}
+
 /* OP_COPY: a part of `to`, which gives the sizes, becomes `from`, or else the two constants. */
 typedef struct {
     view from, to;

@@ -1,0 +1,41 @@
+/* LU without pivoting of order at most WIDTH, and the solve with it, in the registers of a few
+ * lanes. */
+#include "kernels/cuda/lanes.cuh"
+
+template <class T, int WIDTH>
+static __global__ void __launch_bounds__(LANES_THREADS)
+    getrf_nopiv_lanes(ARGUMENT members ms, ARGUMENT factorization task, int)
+{
+    constexpr int LANES = LANES_OF<T, WIDTH>;
+    char *exchange = own_exchange<T, WIDTH>();
+    for (walk w = walk_over(ms, LANES); goes_on(w); advance(w)) {
+        const bool active = has_work(w, ms);
+        const matrix<T> a = matrix_at<T>(task.a, w, active);
+        rows<T, WIDTH> lu;
+        load_rows<false>(lu, a, exchange);
+        const pivot_record record = factor_lu(lu, smaller(a.m, a.n), (real_of<T>)task.pivot_floor);
+        store_rows<false>(lu, a, exchange, is_present(&task.b));
+        if (active && lane_in_member<LANES>() == 0)
+            report_at(ms, w, record, task.first_column);
+        if (is_present(&task.b)) {
+            const matrix<T> b = matrix_at<T>(task.b, w, active && !record.failure);
+            solve_rows<false>(lu, true, b);
+            solve_rows<true>(lu, false, b);
+        }
+    }
+}
+
+template <class T, int WIDTH>
+static void run_width(call *c, const factorization &task)
+{
+    launch_over_members(c, getrf_nopiv_lanes<T, WIDTH>, lanes_geometry<T, WIDTH>(), task);
+}
+
+template <class T>
+static void run_type(call *c, const plan *p, const void *task)
+{
+    BY_WIDTH(run_width, T, p)(c, *(const factorization *)task);
+}
+
+const kernel getrf_nopiv_by_lanes = {OP_GETRF_NOPIV, "lanes", {LANES_WIDTHS},
+                                     fits_order,     nullptr, BY_TYPE(run_type)};

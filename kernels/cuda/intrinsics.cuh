@@ -1,0 +1,220 @@
+/* The instructions that C cannot spell, each with a device body and an emulated one. All of the
+ * library's PTX is here. */
+#ifndef KERNELS_CUDA_INTRINSICS_CUH
+#define KERNELS_CUDA_INTRINSICS_CUH
+
+#include <cuda_runtime.h>
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#define DEVICE static __device__ __forceinline__
+
+#ifdef __CUDACC__
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#else
+#define UNROLL
+#define ROLLED
+#endif
+
+constexpr int WARP = 32;
+constexpr unsigned ALL_LANES = 0xffffffff;
+
+/* Aligned to its size, so that shared memory moves it in one piece. The caller's data may not be,
+ * and goes through load_if and store_if. */
+template <class R>
+struct alignas(2 * sizeof(R)) complex {
+    R re, im;
+};
+
+#ifdef __CUDACC__
+
+DEVICE char *shared_memory()
+{
+    extern __shared__ __align__(16) char dynamic[];
+    /* The shuffle hides where the address comes from. Otherwise the compiler reads it anew from a
+     * slow special register at every use. */
+    const unsigned address = __cvta_generic_to_shared(dynamic);
+    return (char *)__cvta_shared_to_generic(__shfl_sync(ALL_LANES, address, 0));
+}
+
+/* Predicated accesses to global memory, so that a run of them has no branch in it and all its loads
+ * are in flight at once. A load that is not wanted leaves x alone. */
+#define IF_WANTED(access) "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p " access "; }"
+#define IF_WANTED_PAIR(whole, real, imaginary)                                                     \
+    "{ .reg .pred a, p, q; setp.ne.b32 a, %4, 0; setp.ne.and.b32 p, %3, 0, a;"                     \
+    "setp.ne.and.b32 q, %3, 0, !a; @p " whole "; @q " real "; @q " imaginary "; }"
+
+DEVICE void load_if(bool wanted, const char *from, bool, float &x)
+{
+    asm volatile(IF_WANTED("ld.global.f32 %0, [%1]")
+                 : "+f"(x)
+                 : "l"(from), "r"(+wanted)
+                 : "memory");
+}
+
+DEVICE void load_if(bool wanted, const char *from, bool, double &x)
+{
+    asm volatile(IF_WANTED("ld.global.f64 %0, [%1]")
+                 : "+d"(x)
+                 : "l"(from), "r"(+wanted)
+                 : "memory");
+}
+
+DEVICE void load_if(bool wanted, const char *from, bool aligned, complex<float> &x)
+{
+    asm volatile(IF_WANTED_PAIR("ld.global.v2.f32 {%0, %1}, [%2]", "ld.global.f32 %0, [%2]",
+                                "ld.global.f32 %1, [%2+4]")
+                 : "+f"(x.re), "+f"(x.im)
+                 : "l"(from), "r"(+wanted), "r"(+aligned)
+                 : "memory");
+}
+
+DEVICE void load_if(bool wanted, const char *from, bool aligned, complex<double> &x)
+{
+    asm volatile(IF_WANTED_PAIR("ld.global.v2.f64 {%0, %1}, [%2]", "ld.global.f64 %0, [%2]",
+                                "ld.global.f64 %1, [%2+8]")
+                 : "+d"(x.re), "+d"(x.im)
+                 : "l"(from), "r"(+wanted), "r"(+aligned)
+                 : "memory");
+}
+
+DEVICE void store_if(bool wanted, char *to, bool, float x)
+{
+    asm volatile(IF_WANTED("st.global.f32 [%1], %0")::"f"(x), "l"(to), "r"(+wanted) : "memory");
+}
+
+DEVICE void store_if(bool wanted, char *to, bool, double x)
+{
+    asm volatile(IF_WANTED("st.global.f64 [%1], %0")::"d"(x), "l"(to), "r"(+wanted) : "memory");
+}
+
+DEVICE void store_if(bool wanted, char *to, bool aligned, complex<float> x)
+{
+    asm volatile(IF_WANTED_PAIR("st.global.v2.f32 [%2], {%0, %1}", "st.global.f32 [%2], %0",
+                                "st.global.f32 [%2+4], %1")::"f"(x.re),
+                 "f"(x.im), "l"(to), "r"(+wanted), "r"(+aligned)
+                 : "memory");
+}
+
+DEVICE void store_if(bool wanted, char *to, bool aligned, complex<double> x)
+{
+    asm volatile(IF_WANTED_PAIR("st.global.v2.f64 [%2], {%0, %1}", "st.global.f64 [%2], %0",
+                                "st.global.f64 [%2+8], %1")::"d"(x.re),
+                 "d"(x.im), "l"(to), "r"(+wanted), "r"(+aligned)
+                 : "memory");
+}
+
+/* Starts a copy from global to shared memory, or of zeros if it is not `valid`. */
+template <int BYTES>
+DEVICE void copy_async(void *to, const char *from, bool valid)
+{
+    const unsigned address = __cvta_generic_to_shared(to);
+    asm volatile("{ .reg .pred p; setp.eq.b32 p, %3, 0;"
+                 "cp.async.ca.shared.global.L2::128B [%0], [%1], %2, p; }" ::"r"(address),
+                 "l"(from), "n"(BYTES), "r"(+valid)
+                 : "memory");
+}
+
+DEVICE void commit_copies()
+{
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+/* Waits until at most PENDING of this thread's committed groups of copies are under way. */
+template <int PENDING>
+DEVICE void wait_for_copies()
+{
+    asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
+}
+
+/* C += A B on the tensor cores, for A of 16 x 8 and B of 8 x 8. With g = lane / 4 and t = lane % 4:
+ * a = A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4); b = B(t, g), B(t + 4, g);
+ * c = C(g, 2t), C(g, 2t + 1), C(g + 8, 2t), C(g + 8, 2t + 1). */
+DEVICE void mma(double (&c)[4], const double (&a)[4], const double (&b)[2])
+{
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#else
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
+            : "d"(a[i]), "d"(b[i / 2]));
+#endif
+}
+
+/* 1 / x to about 20 bits, for a normal x with a normal reciprocal; and right for 0 and infinity. */
+DEVICE float rough_reciprocal(float x)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+
+DEVICE double rough_reciprocal(double x)
+{
+    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(x));
+    return x;
+}
+
+#else
+
+DEVICE char *shared_memory()
+{
+    return emulated_shared_memory();
+}
+
+template <class T>
+DEVICE void load_if(bool wanted, const char *from, bool aligned, T &x)
+{
+    if (wanted && aligned)
+        x = *(const T *)from;
+    else if (wanted)
+        memcpy(&x, from, sizeof x);
+}
+
+template <class T>
+DEVICE void store_if(bool wanted, char *to, bool aligned, T x)
+{
+    if (wanted && aligned)
+        *(T *)to = x;
+    else if (wanted)
+        memcpy(to, &x, sizeof x);
+}
+
+template <int BYTES>
+DEVICE void copy_async(void *to, const char *from, bool valid)
+{
+    emulated_copy_async(to, from, BYTES, valid);
+}
+
+DEVICE void commit_copies()
+{
+    emulated_commit_copies();
+}
+
+template <int PENDING>
+DEVICE void wait_for_copies()
+{
+    emulated_wait_copies(PENDING);
+}
+
+DEVICE void mma(double (&c)[4], const double (&a)[4], const double (&b)[2])
+{
+    emulated_mma(c, a, b);
+}
+
+template <class R>
+DEVICE R rough_reciprocal(R x)
+{
+    return (R)(1 - 0x1p-21) / x;
+}
+
+#endif
+
+#endif

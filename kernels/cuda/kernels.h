@@ -1,0 +1,21 @@
+/* The kernels that a tuning table can name. */
+#ifndef KERNELS_CUDA_KERNELS_H
+#define KERNELS_CUDA_KERNELS_H
+
+#include "aux/tuning.h"
+
+/* A thread an element. */
+C_LINKAGE const kernel copy_by_elements, pointers_by_elements, gemm_by_elements,
+    load_diagonal_by_elements;
+
+/* A few lanes of a warp a member, which stays in their registers. */
+C_LINKAGE const kernel potrf_by_lanes, getrf_nopiv_by_lanes, trsm_by_lanes;
+
+/* A warp a member, on the tensor cores. */
+C_LINKAGE const kernel gemm_by_warps, cov_solve_by_warps;
+
+/* A block a member or a part of one, and a warp a strip of that. */
+C_LINKAGE const kernel potrf_by_strips, getrf_nopiv_by_strips, trsm_by_strips, gemm_by_strips,
+    cov_solve_by_strips;
+
+#endif

@@ -1,0 +1,91 @@
+/* The host's side of a kernel. */
+#ifndef KERNELS_CUDA_LAUNCH_CUH
+#define KERNELS_CUDA_LAUNCH_CUH
+
+#include "kernels/cuda/device.h"
+#include "kernels/cuda/matrix.cuh"
+
+/* A kernel's argument that it reads in place. */
+#define ARGUMENT const __grid_constant__
+
+using runner = void(call *, const plan *, const void *task);
+
+template <runner S, runner D, runner C, runner Z>
+static void run_by_type(call *c, const plan *p, const void *task)
+{
+    (c->type == SHOAL_D ? D : c->type == SHOAL_C ? C : c->type == SHOAL_Z ? Z : S)(c, p, task);
+}
+
+/* The runner that calls the instance of a template for the call's type. */
+#define BY_TYPE(run) run_by_type<run<float>, run<double>, run<complex<float>>, run<complex<double>>>
+
+static inline const cuda_device *cuda_of(const device *d)
+{
+    return (const cuda_device *)d;
+}
+
+/* Accepts the problems of a kernel whose parameter is its largest order. */
+static inline bool fits_order(const device *, const plan *p)
+{
+    return p->problem.order <= p->parameter;
+}
+
+/* Warps that keep a multiprocessor busy for a few rounds. More would only be blocks that start and
+ * find no member. */
+constexpr int WARPS_TO_FILL = 48;
+
+static inline int blocks_to_fill(const call *c, int threads)
+{
+    return cuda_of(c->device)->multiprocessors * pieces(WARPS_TO_FILL * WARP, threads);
+}
+
+/* How the threads of a launch are dealt out; `walk` is the device's side of this. */
+struct geometry {
+    int threads;       /* in a block */
+    int per_member;    /* threads of a block that share a member */
+    int parts;         /* blocks that share a member */
+    size_t shared = 0; /* bytes a block */
+};
+
+constexpr int MOST_PARTS = 1 << 20;
+
+/* Into how many of `most` parts to cut each member so that a small batch still fills the GPU. */
+static inline int parts_to_fill(const call *c, int threads, int per_member, int most)
+{
+    const int blocks = pieces(c->members.count, threads / per_member);
+    return larger(1, smaller(most, blocks_to_fill(c, threads) / blocks));
+}
+
+template <class... Parameters, class... Arguments>
+static void launch_grid(call *c, void (*function)(Parameters...), int blocks, int threads,
+                        size_t shared, const Arguments &...arguments)
+{
+    constexpr size_t WITHOUT_ASKING = 48 << 10;
+    /* The limit is shared by all queues, so it is only ever set to the maximum. */
+    if (shared > WITHOUT_ASKING &&
+        !cuda_check(c->outcome,
+                    cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                         (int)cuda_of(c->device)->shared_memory)))
+        return;
+    cudaLaunchConfig_t config = {};
+    config.gridDim.x = blocks;
+    config.blockDim.x = threads;
+    config.gridDim.y = config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
+    config.dynamicSmemBytes = shared;
+    config.stream = (cudaStream_t)c->stream;
+    cuda_check(c->outcome, cudaLaunchKernelEx(&config, function, arguments...));
+}
+
+/* Launches function(members, task, parts). */
+template <class Task>
+static void launch_over_members(call *c, void (*function)(members, Task, int), geometry g,
+                                const Task &task)
+{
+    constexpr int LONGEST_STEP = 1 << 30; /* so that a walk's position cannot wrap */
+    const int per_block = g.threads / g.per_member;
+    const int most = c->variable ? blocks_to_fill(c, g.threads) : LONGEST_STEP / per_block;
+    const int groups = smaller(pieces(c->members.count, per_block), pieces(most, g.parts));
+    launch_grid(c, function, groups * g.parts, g.threads, g.shared, c->members, task, g.parts);
+}
+
+#endif
