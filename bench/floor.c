@@ -1,0 +1,83 @@
+#include "bench/floor.h"
+
+#include "bench/timing.h"
+
+#include <math.h>
+
+enum { PIECE = 64 };
+
+/* Memory moves in pieces, so each column of a triangle is rounded up to whole ones. */
+static double triangle_bytes(int n, size_t size)
+{
+    const int per_piece = PIECE / (int)size;
+    const int whole = n / per_piece;
+    const double touched = (whole + 1.0) * (per_piece * whole / 2.0 + n % per_piece);
+    return fmin(touched * PIECE, (double)n * n * (double)size);
+}
+
+static effort member_effort(const workload *w, shape s)
+{
+    const routine *r = w->c.routine;
+    effort e = {r->has_info ? sizeof(int) : 0,
+                r->flops(s) * (has_imaginary_part(w->c.type) ? 4 : 1)};
+    for (int x = 0; x < MAX_ROLES; x++) {
+        const role *part = &r->roles[x];
+        if (!w->x[x].present || part->only_in == WITH_PEER)
+            continue;
+        const size_t size = bytes_of(w->x[x].type);
+        const double bytes = part->triangular
+                                 ? triangle_bytes(s.n, size)
+                                 : (double)size * extent(s, part->rows) * extent(s, part->columns);
+        e.bytes += part->flow == IN_PLACE ? 2 * bytes : bytes;
+    }
+    return e;
+}
+
+effort effort_of(const workload *w)
+{
+    const int shapes = w->orders ? w->c.count : 1;
+    const int repeats = w->orders ? 1 : w->c.count;
+    effort total = {0};
+    for (int b = 0; b < shapes; b++) {
+        const effort e = member_effort(w, shape_of_member(w, b));
+        total.bytes += e.bytes * repeats;
+        total.flops += e.flops * repeats;
+    }
+    return total;
+}
+
+double floor_us(const workload *w, effort needed, effort rates)
+{
+    const platform *p = w->machine->platform;
+    const double flop_rate = rates.flops * (is_single(w->c.type) ? p->single_speedup : 1);
+    if (isnan(rates.bytes + flop_rate))
+        return NAN;
+    return p->launch_us + 1e6 * fmax(needed.bytes / rates.bytes, needed.flops / flop_rate);
+}
+
+static effort rates_of(machine *m, const char *name, int order, int count,
+                       double (*time_us)(const workload *, int), int runs)
+{
+    const origin nowhere = {0};
+    const bench_case c = {.routine = routine_named(name),
+                          .type = SHOAL_D,
+                          .shape.n = order,
+                          .count = count,
+                          .sizes = sizes_named("", NULL, nowhere)};
+    const bench_case complete = completed_case(c, nowhere);
+    workload w;
+    const double seconds = set_up_workload(&w, m, &complete, false) ? time_us(&w, runs) / 1e6 : NAN;
+    const effort e = effort_of(&w);
+    free_workload(&w);
+    return (effort){e.bytes / seconds, e.flops / seconds};
+}
+
+effort measure_rates(machine *m, int runs)
+{
+    enum { ORDER = 64, MEMBERS_PER_MIB = (1 << 20) / (sizeof(double) * ORDER * ORDER) };
+    const platform *p = m->platform;
+    const effort writing =
+        rates_of(m, "laset", ORDER, p->copy_mib * MEMBERS_PER_MIB, time_restoring, runs);
+    const effort product = rates_of(m, "gemm", p->gemm_order, p->gemm_count, time_peer, runs);
+    return (effort){2 * writing.bytes, product.flops}; /* a copy reads as much as it writes */
+}

@@ -1,0 +1,45 @@
+/* The device that the bench runs on, and what differs between a GPU and the CPU. */
+#ifndef BENCH_MACHINE_H
+#define BENCH_MACHINE_H
+
+#include "bench/cases.h"
+
+struct workload;
+
+typedef struct {
+    const char *peer_name;
+    bool peer_takes_pointers;
+    double launch_us;
+    double single_speedup; /* of the peak rate in single precision over that in double */
+
+    /* Sizes that keep the device busy: a default batch, by its entries and its members, and the
+     * batches whose copy and dgemm measure the device's rates. */
+    int batch_entries, batch_members;
+    int copy_mib, gemm_order, gemm_count;
+
+    /* All in order with the queue's work. `stop_clock` waits, and returns microseconds. */
+    void (*copy)(shoal_queue *, void *to, const void *from, size_t bytes);
+    void (*start_clock)(shoal_queue *);
+    double (*stop_clock)(shoal_queue *);
+    bool (*run_peer)(const struct workload *, bool by_trsm); /* false where it has none */
+} platform;
+
+extern const platform cpu_platform;
+extern const platform cuda_platform;
+
+typedef struct {
+    shoal_queue *queue;
+    const platform *platform;
+    void *memory; /* one block, which every case reuses */
+    size_t capacity;
+} machine;
+
+machine open_machine(shoal_backend kind);
+void close_machine(machine *m);
+
+/* Makes the block at least this large, losing its content. False if the device has too little. */
+bool reserve_memory(machine *m, double bytes);
+
+int default_count(const machine *m, const bench_case *c);
+
+#endif

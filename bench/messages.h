@@ -1,0 +1,27 @@
+/* What the bench says on stderr, and how it gives up. */
+#ifndef BENCH_MESSAGES_H
+#define BENCH_MESSAGES_H
+
+#include <stddef.h>
+
+enum { EXIT_BAD_ROW = 1, EXIT_REFUSED = 2 };
+
+/* Where a piece of input came from: an option or a file, and a line if that is not 0. */
+typedef struct {
+    const char *source;
+    int line;
+} origin;
+
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the program over bad input. */
+_Noreturn void refuse(origin at, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* calloc and realloc that end the program when the host has no memory left. */
+void *host_array(size_t count, size_t size);
+void *host_resize(void *array, size_t count, size_t size);
+
+/* A copy of the first `length` characters of `text`. */
+char *host_string(const char *text, size_t length);
+
+#endif

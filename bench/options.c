@@ -1,0 +1,197 @@
+#include "bench/options.h"
+
+#include "bench/sheet.h"
+#include "bench/timing.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: shoal-bench [OPTION]... [ROUTINE]...\n"
+    "Times Shoal's routines, checks the timed output, and compares the time with the hardware's\n"
+    "floor and with a peer: cuBLAS and cuSOLVER on a GPU, a loop over LAPACKE on the CPU.\n"
+    "\n"
+    "Cases (with --cases, the options down to --variable filter the file):\n"
+    "      --cases FILE      a CSV file with the columns op,precision,m,n,k,nrhs,batch,sizes\n"
+    "  -o, --op LIST         routines (default: all)\n"
+    "  -p, --precision LIST  any of s, d, c and z, as in -p dz (default: d)\n"
+    "  -n, --n LIST          orders and ranges: 32, 31:34, 8:64:8, 4:512:x2 (default: 8,32,128)\n"
+    "  -m, --m M             rows, where they may differ from n (default: n)\n"
+    "  -k, --k K             the inner dimension (default: n), or snapshots (default: 4 n)\n"
+    "  -r, --nrhs R          right-hand sides (default: 1, but n for trsm)\n"
+    "  -b, --batch COUNT     members (default: enough to fill the device)\n"
+    "  -s, --sizes SIZES     variable sizes up to n: uniform, skewed, or a file of orders\n"
+    "      --fixed           only fixed sizes\n"
+    "      --variable        only variable sizes\n"
+    "  -v, --variant LIST    any of upper, trans, right, weights, row-major, pointers, padded\n"
+    "\n"
+    "Method:\n"
+    "      --backend NAME    auto, cpu or cuda (default: auto)\n"
+    "      --plan PLAN       force \"KERNEL PARAMETER\", or each of \"all\"; may be repeated\n"
+    "      --rules FILE      tuning rules that go before the built-in table\n"
+    "      --runs N          timed runs after the warm-up (default: 7, or fewer of a slow call)\n"
+    "      --rates GB,GFLOP  the floor's copy and dgemm rates a second (default: measured)\n"
+    "      --no-peer         do not time the peer\n"
+    "      --csv             print CSV instead of a table\n"
+    "  -h, --help            print this text\n"
+    "\n"
+    "In the table, \"x floor\" is the time over the floor, \"speed-up\" the peer's time over "
+    "Shoal's,\n"
+    "and \"error\" LAPACK's test ratio. The exit status is 1 if a case failed or gave a wrong\n"
+    "result, and 2 for bad input.\n"
+    "\n"
+    "Examples:\n"
+    "  shoal-bench potrf posv -p sd -n 4:512:x2\n"
+    "  shoal-bench getrf_nopiv --sizes orders.txt\n"
+    "  shoal-bench --cases cases.csv -n 33:128 --plan all --no-peer --csv\n"
+    "\n"
+    "Routines:";
+
+enum { CASES = 256, FIXED, VARIABLE, BACKEND, PLAN, RULES, RUNS, RATES, NO_PEER, CSV };
+
+static const struct option known_options[] = {
+    {"cases", required_argument, NULL, CASES}, {"op", required_argument, NULL, 'o'},
+    {"ops", required_argument, NULL, 'o'},     {"precision", required_argument, NULL, 'p'},
+    {"n", required_argument, NULL, 'n'},       {"m", required_argument, NULL, 'm'},
+    {"k", required_argument, NULL, 'k'},       {"nrhs", required_argument, NULL, 'r'},
+    {"batch", required_argument, NULL, 'b'},   {"sizes", required_argument, NULL, 's'},
+    {"fixed", no_argument, NULL, FIXED},       {"variable", no_argument, NULL, VARIABLE},
+    {"variant", required_argument, NULL, 'v'}, {"backend", required_argument, NULL, BACKEND},
+    {"plan", required_argument, NULL, PLAN},   {"rules", required_argument, NULL, RULES},
+    {"runs", required_argument, NULL, RUNS},   {"rates", required_argument, NULL, RATES},
+    {"no-peer", no_argument, NULL, NO_PEER},   {"csv", no_argument, NULL, CSV},
+    {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0},
+};
+
+static _Noreturn void print_help(void)
+{
+    fputs(help, stdout);
+    for (int i = 0; i < routine_count; i++)
+        printf("%s%s", i % 8 == 0 ? "\n  " : " ", routines[i].name);
+    putchar('\n');
+    exit(EXIT_SUCCESS);
+}
+
+/* Takes digits only: beside the lists of other options, 16,128 does not mean one number. */
+static int positive(const char *text, int limit, const char *option)
+{
+    const origin at = {option, 0};
+    if (strchr(text, ','))
+        refuse(at, "it takes one number, not \"%s\"", text);
+    const int value = whole_number(text, limit, at, "the value");
+    if (value == 0)
+        refuse(at, "the value must be at least 1");
+    return value;
+}
+
+static shoal_backend read_backend(const char *text)
+{
+    static const char *const names[] = {
+        [SHOAL_AUTO] = "auto", [SHOAL_CPU] = "cpu", [SHOAL_CUDA] = "cuda gpu"};
+    for (shoal_backend kind = SHOAL_AUTO; kind <= SHOAL_CUDA; kind++)
+        if (is_one_of(text, names[kind]))
+            return kind;
+    refuse((origin){"--backend", 0}, "\"%s\" is not auto, cpu or cuda", text);
+}
+
+static effort read_rates(const char *text)
+{
+    char *end = NULL;
+    effort rates = {.bytes = strtod(text, &end) * 1e9};
+    if (*end == ',')
+        rates.flops = strtod(end + 1, &end) * 1e9;
+    if (*end != '\0' || !(rates.bytes > 0 && rates.flops > 0) || isinf(rates.bytes + rates.flops))
+        refuse((origin){"--rates", 0}, "\"%s\" is not GB/s and Gflop/s, such as 4250,54000", text);
+    return rates;
+}
+
+/* Returns whether the option is one that selects cases. */
+static bool read_selecting_option(selection *s, int option, const char *value)
+{
+    switch (option) {
+    case CASES:
+        s->case_file = value;
+        break;
+    case 'o':
+        select_routines(s, value, (origin){"--op", 0});
+        break;
+    case 'p':
+        select_precisions(s, value, (origin){"--precision", 0});
+        break;
+    case 'n':
+        select_orders(s, value, (origin){"--n", 0});
+        break;
+    case 'm':
+        s->m = positive(value, MAX_EXTENT, "--m");
+        break;
+    case 'k':
+        s->k = positive(value, MAX_EXTENT, "--k");
+        break;
+    case 'r':
+        s->nrhs = positive(value, MAX_EXTENT, "--nrhs");
+        break;
+    case 'b':
+        s->count = positive(value, INT_MAX, "--batch");
+        break;
+    case 's':
+        s->sizes = sizes_named(value, NULL, (origin){"--sizes", 0});
+        break;
+    case FIXED:
+        s->only_fixed = true;
+        break;
+    case VARIABLE:
+        s->only_variable = true;
+        break;
+    case 'v':
+        s->variants |= read_variants(value, (origin){"--variant", 0});
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static void read_method_option(options *o, int option, const char *value)
+{
+    switch (option) {
+    case BACKEND:
+        o->backend = read_backend(value);
+        break;
+    case PLAN:
+        request_plan(&o->plans, value, (origin){"--plan", 0});
+        break;
+    case RULES:
+        o->rules_file = value;
+        break;
+    case RUNS:
+        o->runs = positive(value, MAX_RUNS, "--runs");
+        break;
+    case RATES:
+        o->rates = read_rates(value);
+        break;
+    case NO_PEER:
+        o->no_peer = true;
+        break;
+    case CSV:
+        o->csv = true;
+        break;
+    case 'h':
+        print_help();
+    default: /* getopt has said what is wrong */
+        refuse((origin){0}, "--help lists the options");
+    }
+}
+
+void read_options(options *o, int argc, char **argv)
+{
+    int option = 0;
+    while ((option = getopt_long(argc, argv, "o:p:n:m:k:r:b:s:v:h", known_options, NULL)) != -1)
+        if (!read_selecting_option(&o->selection, option, optarg))
+            read_method_option(o, option, optarg);
+    for (int i = optind; i < argc; i++)
+        select_routines(&o->selection, argv[i], (origin){0});
+}

@@ -1,0 +1,57 @@
+/* Each routine as a sequence of another library's calls. On the GPU a sequence runs once, on whole
+ * batches; on the CPU, once for each member. */
+#ifndef BENCH_PEERS_H
+#define BENCH_PEERS_H
+
+#include "bench/routines.h"
+
+/* Column-major. The last two fields serve batched calls. */
+typedef struct {
+    void *data;
+    int m, n, ld;
+    long long stride;
+    void *pointers;
+} peer_matrix;
+
+typedef struct peer_call {
+    const struct peer_library *library;
+    shoal_type type;
+    call_options is;
+    peer_matrix x[MAX_ROLES];
+    bool by_trsm;     /* solve with two calls of trsm */
+    bool by_pointers; /* no call may rely on the strides */
+    int count;
+    int *integers; /* for the library's own use: info or pivots */
+} peer_call;
+
+/* alpha is 1. A function is NULL, or returns false, where the library cannot do the job. */
+typedef struct peer_library {
+    bool (*laset)(const peer_call *, peer_matrix a);
+    bool (*lacpy)(const peer_call *, peer_matrix a, peer_matrix b);
+    bool (*gemm)(const peer_call *, shoal_trans, shoal_trans, peer_matrix a, peer_matrix b,
+                 double beta, peer_matrix c);
+    bool (*herk)(const peer_call *, peer_matrix a, double beta, peer_matrix c);
+    bool (*trsm)(const peer_call *, call_options, shoal_diag, peer_matrix a, peer_matrix b);
+    bool (*potrf)(const peer_call *, peer_matrix a);
+    bool (*potrs)(const peer_call *, peer_matrix a, peer_matrix b);
+    bool (*getrf)(const peer_call *, peer_matrix a);
+    bool (*getrs)(const peer_call *, peer_matrix a, peer_matrix b);
+} peer_library;
+
+/* The columns of op(A). */
+int inner_extent(shoal_trans trans, peer_matrix a);
+
+bool peer_laset(const peer_call *p);
+bool peer_lacpy(const peer_call *p);
+bool peer_gemm(const peer_call *p);
+bool peer_herk(const peer_call *p);
+bool peer_trsm(const peer_call *p);
+bool peer_potrf(const peer_call *p);
+bool peer_potrs(const peer_call *p);
+bool peer_posv(const peer_call *p);
+bool peer_getrf(const peer_call *p);
+bool peer_getrs(const peer_call *p);
+bool peer_gesv(const peer_call *p);
+bool peer_cov_solve(const peer_call *p);
+
+#endif

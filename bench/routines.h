@@ -1,0 +1,98 @@
+/* All that the bench knows about a routine is one entry of the table in routines.c. */
+#ifndef BENCH_ROUTINES_H
+#define BENCH_ROUTINES_H
+
+#include "aux/tuning.h"
+
+#include <shoal.h>
+
+enum {
+    VARIANT_UPPER = 1 << 0,
+    VARIANT_TRANS = 1 << 1,
+    VARIANT_RIGHT = 1 << 2,
+    VARIANT_WEIGHTS = 1 << 3,
+    VARIANT_ROW_MAJOR = 1 << 4,
+    VARIANT_POINTERS = 1 << 5,
+    VARIANT_PADDED = 1 << 6,
+    LAYOUT_VARIANTS = VARIANT_ROW_MAJOR | VARIANT_POINTERS | VARIANT_PADDED, /* suit any routine */
+    WITH_PEER = 1 << 7 /* not a variant, but like one it may call for an operand */
+};
+
+typedef struct {
+    int m, n, k, nrhs;
+} shape;
+
+typedef enum { AXIS_ONE, AXIS_M, AXIS_N, AXIS_K, AXIS_NRHS } axis;
+
+typedef enum { UNUSED, INPUT, OUTPUT, IN_PLACE } data_flow;
+
+typedef enum {
+    RANDOM,     /* uniform in (-1, 1) */
+    DOMINANT,   /* Hermitian, with a diagonal of 1.5 n + 1 */
+    LU_FACTORS, /* the same, but divided by that number under the diagonal */
+    WEIGHTS,    /* real, uniform in (0, 1) */
+    LOADING     /* DIAGONAL_LOADING times the identity */
+} filling;
+
+#define DIAGONAL_LOADING 1.0
+#define LASET_OFF_DIAGONAL 2.0
+#define LASET_DIAGONAL 3.0
+
+/* The part that an operand plays in the plain case of a routine. */
+typedef struct {
+    axis rows, columns;
+    data_flow flow;
+    filling filling;
+    bool triangular;     /* only one triangle is read or written */
+    unsigned adjoint_in; /* this variant stores the adjoint */
+    unsigned only_in;    /* if not 0, the operand exists only in this variant */
+} role;
+
+enum { MAX_ROLES = 4 };
+
+/* The options of LAPACK that a set of variants stands for. */
+typedef struct {
+    shoal_uplo uplo;
+    shoal_trans trans;
+    shoal_side side;
+} call_options;
+
+typedef struct {
+    shoal_queue *queue;
+    call_options is;
+    shoal_batch x[MAX_ROLES];
+    int *info;
+} arguments;
+
+struct peer_call;
+struct sample;
+
+typedef struct {
+    const char *name;
+    operation op; /* under which the tuning table knows it */
+    role roles[MAX_ROLES];
+    unsigned variants;
+    axis like_n; /* besides m: it defaults to n, and in a variable batch is each member's order */
+    bool has_info;
+    bool peer_may_use_trsm; /* it has a solve, which two calls of trsm may beat */
+    double (*flops)(shape); /* in real arithmetic */
+    shoal_status (*call)(const arguments *);
+    double (*error_ratio)(struct sample *);
+    bool (*peer)(const struct peer_call *);
+} routine;
+
+extern const routine routines[];
+extern const int routine_count;
+
+/* In any letter case. NULL if there is none. */
+const routine *routine_named(const char *name);
+
+bool has_axis(const routine *r, axis a);
+bool follows_order(const routine *r, axis a);
+int extent(shape s, axis a);
+call_options options_of(unsigned variants);
+
+/* In gemm, the variant `trans` transposes the left factor, and `right` the right one. */
+shoal_trans right_factor_trans(call_options is);
+
+#endif

@@ -1,0 +1,18 @@
+# shoal-bench, and the test of its readers and its exit status.
+
+BENCH_SOURCES := $(filter-out bench/cuda.c,$(wildcard bench/*.c))
+BENCH_LIBS := -llapacke
+ifeq ($(CUDA),1)
+BENCH_SOURCES += bench/cuda.c
+BENCH_LIBS += -lcusolver -lcublas
+endif
+
+all: $(BUILD)/shoal-bench
+
+$(BUILD)/shoal-bench: $(call objects,$(BENCH_SOURCES)) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(BENCH_LIBS) $(LIBS) -o $@
+
+.PHONY: test test-bench
+test: test-bench
+test-bench: $(BUILD)/shoal-bench
+	tests/bench/shoal-bench.sh $(BUILD)/shoal-bench

@@ -1,0 +1,20 @@
+/* Times calls: one warm-up, then the median of some runs, each on restored input. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include "bench/workload.h"
+
+enum { DEFAULT_RUNS = 7, MAX_RUNS = 1000 };
+
+/* All return microseconds, or NaN. `runs` may be 0: DEFAULT_RUNS, or fewer of a slow call. */
+
+/* After a NaN, the queue has the error. */
+double time_shoal(const workload *w, int runs);
+
+/* The fastest of the peer's sequences whose output is right. */
+double time_peer(const workload *w, int runs);
+
+/* The copies that restore the input. */
+double time_restoring(const workload *w, int runs);
+
+#endif
