@@ -24,8 +24,14 @@ view view_of(const shoal_batch *A)
 
 view view_of_sorted(const shoal_batch *A, const member *sorted)
 {
-    return (view){
-        .form = SHOAL_VARIABLE, .m = A->m, .n = A->n, .conjugated = A->conjugated, .base = sorted};
+    const int64_t column_stride = A->form == SHOAL_VARIABLE ? INT_MAX : A->column_stride;
+    return (view){.form = SHOAL_VARIABLE,
+                  .m = A->m,
+                  .n = A->n,
+                  .conjugated = A->conjugated,
+                  .base = sorted,
+                  .row_stride = A->transposed ? column_stride : A->row_stride,
+                  .column_stride = A->transposed ? A->row_stride : column_stride};
 }
 
 view view_of_packed(shoal_type type, void *data, int m, int n, int first)
@@ -45,7 +51,8 @@ view block(view a, int i, int j, int m, int n)
 {
     i = smaller(i, a.m);
     j = smaller(j, a.n);
-    a.offset += i * a.row_stride + j * a.column_stride;
+    if (a.form != SHOAL_VARIABLE)
+        a.offset += i * a.row_stride + j * a.column_stride;
     a.first_row += i;
     a.first_column += j;
     a.m = clipped(a.m, i, m);

@@ -23,7 +23,8 @@ typedef struct {
      * SHOAL_VARIABLE: an array of `member`, which the sort into size classes has written. */
     const void *base;
 
-    /* Equal sizes: the displacement and the strides, in bytes. */
+    /* Equal sizes: the displacement and the strides, in bytes. With variable sizes, the strides
+     * only tell which of the two is the smaller. */
     int64_t offset, row_stride, column_stride, member_stride;
 
     /* Variable sizes: what is applied to each `member`, in this order. */

@@ -79,8 +79,7 @@ static __global__ void __launch_bounds__(THREADS)
             const int i = (int)at.i, j = (int)at.j;
             if (!in_part(task.part, i, j))
                 continue;
-            const T old = load(c, address_of(c, i, j), !is_zero(task.beta));
-            T sum = {};
+            T old[] = {load(c, address_of(c, i, j), !is_zero(task.beta))}, sum[1] = {};
             for (int left = depth; left > 0; left -= IN_FLIGHT) {
                 T x[IN_FLIGHT], y[IN_FLIGHT];
                 UNROLL
@@ -93,9 +92,10 @@ static __global__ void __launch_bounds__(THREADS)
                 }
                 UNROLL
                 for (int e = 0; e < IN_FLIGHT; e++)
-                    sum = plus_product(sum, x[e], y[e]);
+                    sum[0] = plus_product(sum[0], x[e], y[e]);
             }
-            store(c, address_of(c, i, j), combined(task, depth, sum, old, i == j));
+            combine(sum, old, i == j, depth, task);
+            store(c, address_of(c, i, j), sum[0]);
         }
     }
 }

@@ -13,9 +13,11 @@
 
 #ifdef __CUDACC__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_TWICE _Pragma("unroll 2")
 #define ROLLED _Pragma("unroll 1")
 #else
 #define UNROLL
+#define UNROLL_TWICE
 #define ROLLED
 #endif
 
@@ -33,11 +35,18 @@ struct alignas(2 * sizeof(R)) complex {
 
 DEVICE char *shared_memory()
 {
-    extern __shared__ __align__(16) char dynamic[];
+    extern __shared__ __align__(128) char dynamic[];
     /* The shuffle hides where the address comes from. Otherwise the compiler reads it anew from a
      * slow special register at every use. */
     const unsigned address = __cvta_generic_to_shared(dynamic);
     return (char *)__cvta_shared_to_generic(__shfl_sync(ALL_LANES, address, 0));
+}
+
+/* Keeps what is computed from x inside a loop, where hoisting it would cost too many registers. */
+DEVICE int anew(int x)
+{
+    asm volatile("" : "+r"(x));
+    return x;
 }
 
 /* Predicated accesses to global memory, so that a run of them has no branch in it and all its loads
@@ -107,15 +116,21 @@ DEVICE void store_if(bool wanted, char *to, bool aligned, complex<double> x)
                  : "memory");
 }
 
+#define ZEROS_UNLESS_VALID(level)                                                                  \
+    "{ .reg .pred p; setp.eq.b32 p, %3, 0; cp.async." level                                        \
+    ".shared.global.L2::128B [%0], [%1], %2, p; }"
+
 /* Starts a copy from global to shared memory, or of zeros if it is not `valid`. */
 template <int BYTES>
 DEVICE void copy_async(void *to, const char *from, bool valid)
 {
     const unsigned address = __cvta_generic_to_shared(to);
-    asm volatile("{ .reg .pred p; setp.eq.b32 p, %3, 0;"
-                 "cp.async.ca.shared.global.L2::128B [%0], [%1], %2, p; }" ::"r"(address),
-                 "l"(from), "n"(BYTES), "r"(+valid)
-                 : "memory");
+    if constexpr (BYTES == 16) /* which alone can go past the L1 cache */
+        asm volatile(ZEROS_UNLESS_VALID("cg")::"r"(address), "l"(from), "n"(BYTES), "r"(+valid)
+                     : "memory");
+    else
+        asm volatile(ZEROS_UNLESS_VALID("ca")::"r"(address), "l"(from), "n"(BYTES), "r"(+valid)
+                     : "memory");
 }
 
 DEVICE void commit_copies()
@@ -130,22 +145,22 @@ DEVICE void wait_for_copies()
     asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
 }
 
-/* C += A B on the tensor cores, for A of 16 x 8 and B of 8 x 8. With g = lane / 4 and t = lane % 4:
- * a = A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4); b = B(t, g), B(t + 4, g);
+/* C += A B on the tensor cores, for A of 16 x 4 and B of 4 x 8. With g = lane / 4 and t = lane % 4:
+ * top = A(g, t), bottom = A(g + 8, t), b = B(t, g);
  * c = C(g, 2t), C(g, 2t + 1), C(g + 8, 2t), C(g + 8, 2t + 1). */
-DEVICE void mma(double (&c)[4], const double (&a)[4], const double (&b)[2])
+DEVICE void mma(double (&c)[4], double top, double bottom, double b)
 {
 #if __CUDA_ARCH__ >= 900
-    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+        "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
         : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
-        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+        : "d"(top), "d"(bottom), "d"(b));
 #else
     UNROLL
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 4; i += 2)
         asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-            : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
-            : "d"(a[i]), "d"(b[i / 2]));
+            : "+d"(c[i]), "+d"(c[i + 1])
+            : "d"(i == 0 ? top : bottom), "d"(b));
 #endif
 }
 
@@ -167,6 +182,11 @@ DEVICE double rough_reciprocal(double x)
 DEVICE char *shared_memory()
 {
     return emulated_shared_memory();
+}
+
+DEVICE int anew(int x)
+{
+    return x;
 }
 
 template <class T>
@@ -204,9 +224,10 @@ DEVICE void wait_for_copies()
     emulated_wait_copies(PENDING);
 }
 
-DEVICE void mma(double (&c)[4], const double (&a)[4], const double (&b)[2])
+DEVICE void mma(double (&c)[4], double top, double bottom, double b)
 {
-    emulated_mma(c, a, b);
+    const double a[] = {top, bottom};
+    emulated_mma(c, a, &b);
 }
 
 template <class R>

@@ -12,10 +12,13 @@ C_LINKAGE const kernel copy_by_elements, pointers_by_elements, gemm_by_elements,
 C_LINKAGE const kernel potrf_by_lanes, getrf_nopiv_by_lanes, trsm_by_lanes;
 
 /* A warp a member, on the tensor cores. */
-C_LINKAGE const kernel gemm_by_warps, cov_solve_by_warps;
+C_LINKAGE const kernel gemm_by_warps;
 
-/* A block a member or a part of one, and a warp a strip of that. */
-C_LINKAGE const kernel potrf_by_strips, getrf_nopiv_by_strips, trsm_by_strips, gemm_by_strips,
-    cov_solve_by_strips;
+/* A block a piece of a member, whose factors pass through shared memory. */
+C_LINKAGE const kernel gemm_by_staged;
+
+/* A block a member, which stays in shared memory; or in scratch, where it is spilled. */
+C_LINKAGE const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident,
+    cov_solve_by_resident, cov_solve_by_spilled;
 
 #endif

@@ -76,16 +76,17 @@ static void launch_grid(call *c, void (*function)(Parameters...), int blocks, in
     cuda_check(c->outcome, cudaLaunchKernelEx(&config, function, arguments...));
 }
 
-/* Launches function(members, task, parts). */
-template <class Task>
-static void launch_over_members(call *c, void (*function)(members, Task, int), geometry g,
-                                const Task &task)
+/* Launches function(members, task, parts, more...). */
+template <class Task, class... More>
+static void launch_over_members(call *c, void (*function)(members, Task, int, More...), geometry g,
+                                const Task &task, More... more)
 {
     constexpr int LONGEST_STEP = 1 << 30; /* so that a walk's position cannot wrap */
     const int per_block = g.threads / g.per_member;
     const int most = c->variable ? blocks_to_fill(c, g.threads) : LONGEST_STEP / per_block;
     const int groups = smaller(pieces(c->members.count, per_block), pieces(most, g.parts));
-    launch_grid(c, function, groups * g.parts, g.threads, g.shared, c->members, task, g.parts);
+    launch_grid(c, function, groups * g.parts, g.threads, g.shared, c->members, task, g.parts,
+                more...);
 }
 
 #endif

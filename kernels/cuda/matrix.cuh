@@ -72,16 +72,11 @@ DEVICE bool is_aligned(const matrix<T> &a)
 }
 
 /* The element of `a` at `address`, or 0 if it is not wanted. */
-template <bool BY_PARTS = false, class T>
+template <class T>
 DEVICE T load(const matrix<T> &a, const char *address, bool wanted = true)
 {
     T x = {};
-    if constexpr (BY_PARTS) {
-        load_if(wanted, address, true, x.re);
-        load_if(wanted, advanced(address, sizeof x.re), true, x.im);
-    } else {
-        load_if(wanted, address, is_aligned(a), x);
-    }
+    load_if(wanted, address, is_aligned(a), x);
     return conjugated_if(a.conjugated, x);
 }
 
@@ -100,7 +95,7 @@ DEVICE T times(shoal_scalar alpha, T x)
 
 DEVICE int lane_index()
 {
-    return (int)threadIdx.x % WARP;
+    return (int)(threadIdx.x % WARP);
 }
 
 /* The shuffle tells the compiler that branches on the result do not divide a warp. */

@@ -7,7 +7,7 @@
 /* x / d is (x * scale) * reciprocal. The scale is a power of two that brings d near 1, since the
  * reciprocal of a subnormal d overflows, as does the squared modulus of a large complex one. */
 template <class T>
-struct divisor {
+struct alignas(2 * sizeof(real_of<T>)) divisor {
     T reciprocal;
     real_of<T> scale;
 };
@@ -34,11 +34,10 @@ DEVICE R reciprocal_of(R x)
     return isnan(refined) ? rough : refined; /* 0 and infinity refine to NaN */
 }
 
-/* SCALED may be false for single-precision data held in double, which has the range. */
-template <bool SCALED = true, class T>
+template <class T>
 DEVICE divisor<T> divisor_of(T d)
 {
-    const real_of<T> scale = SCALED ? scale_to_one(largest_part(d)) : 1;
+    const real_of<T> scale = scale_to_one(largest_part(d));
     d = d * scale;
     if constexpr (IS_COMPLEX<T>)
         return {conjugated(d) * reciprocal_of(fma(d.re, d.re, d.im * d.im)), scale};
@@ -46,10 +45,10 @@ DEVICE divisor<T> divisor_of(T d)
         return {reciprocal_of(d), scale};
 }
 
-template <bool SCALED = true, class T>
+template <class T>
 DEVICE T divided(T x, divisor<T> d)
 {
-    return (SCALED ? x * d.scale : x) * d.reciprocal;
+    return x * d.scale * d.reciprocal;
 }
 
 DEVICE double reciprocal_root(double x)
@@ -83,18 +82,17 @@ static __device__ __noinline__ T raised_to(real_of<T> floor, T pivot)
     return from_parts<T>(real_part(scaled) / modulus, imaginary_part(scaled) / modulus) * floor;
 }
 
-/* The pivot that LU goes on with in `column`, counting from 0. T is the type that it will be stored
- * in. Columns from `pivots` on are padding, and leave no record. */
-template <class T, class W>
-DEVICE W checked_pivot(W pivot, real_of<W> floor, int column, int pivots, pivot_record &record)
+/* The pivot that LU goes on with in `column`, counting from 0. Columns from `pivots` on are
+ * padding, and leave no record. */
+template <class T>
+DEVICE T checked_pivot(T pivot, real_of<T> floor, int column, int pivots, pivot_record &record)
 {
-    constexpr real_of<W> ROUNDS_TO_ZERO = sizeof(T) < sizeof(W) ? 0x1p-150 : 0;
-    if (!(largest_part(pivot) <= floor + ROUNDS_TO_ZERO) || column >= pivots)
+    if (!(largest_part(pivot) <= floor) || column >= pivots)
         return pivot;
-    const W raised = raised_to(floor, pivot);
+    const T raised = raised_to(floor, pivot);
     if (largest_part(raised) > largest_part(pivot))
         record.replaced++;
-    if (largest_part(raised) <= ROUNDS_TO_ZERO && record.failure == 0)
+    if (largest_part(raised) == 0 && record.failure == 0)
         record.failure = column + 1;
     return raised;
 }

@@ -2,7 +2,7 @@
 #ifndef KERNELS_CUDA_PRODUCT_CUH
 #define KERNELS_CUDA_PRODUCT_CUH
 
-#include "kernels/cuda/tiles.cuh"
+#include "kernels/cuda/pairs.cuh"
 
 /* The factors of A W B^T, both with a column for each term of the sum. W may be empty. */
 template <class T>
@@ -23,73 +23,6 @@ DEVICE factors<T> factors_at(const product &task, const walk &w, const member &c
     return f;
 }
 
-/* An upper triangle is the lower one of C^T = B^T W A^T. */
-static inline product without_upper(product task)
-{
-    if (task.part != SHOAL_UPPER)
-        return task;
-    const view a = task.a;
-    task.a = transpose(task.b);
-    task.b = transpose(a);
-    task.c = transpose(task.c);
-    task.part = SHOAL_LOWER;
-    return task;
-}
-
-/* An element of the result, from a sum of `terms` products and the old element, which is 0 if beta
- * is. */
-template <class T>
-DEVICE T combined(const product &task, int terms, T sum, T old, bool on_diagonal)
-{
-    const bool real = IS_COMPLEX<T> && task.real_diagonal && on_diagonal;
-    T x = terms > 0 ? times(task.alpha, sum) : sum;
-    if (!is_zero(task.beta))
-        x = x + times(task.beta, real ? from_parts<T>(real_part(old)) : old);
-    return real ? from_parts<T>(real_part(x)) : x;
-}
-
-/* Writes sums of `terms` products into the block of C at (i, j). */
-template <class T, int HEIGHT, int WIDTH>
-DEVICE void store_product(tiles<T, HEIGHT, WIDTH> &sum, int terms, const product &task, matrix<T> c,
-                          int i, int j)
-{
-    const int diagonal = task.part == SHOAL_LOWER ? diagonal_at(i, j) : NO_DIAGONAL;
-    c = submatrix(c, i, j);
-    if (!is_one(task.alpha) || !is_zero(task.beta) || task.real_diagonal) {
-        constexpr int AT_ONCE = HEIGHT % 2 == 0 && WIDTH * sizeof(wide<T>) <= 32 ? 2 : 1;
-        UNROLL
-        for (int top = 0; top < HEIGHT; top += AT_ONCE) {
-            tiles<T, AT_ONCE, WIDTH> old;
-            load_tiles(old, submatrix(c, top * TILE, 0, is_zero(task.beta) ? 0 : c.m),
-                       diagonal + top * TILE);
-            UNROLL
-            for (int e = 0; e < AT_ONCE * WIDTH * 2; e++) {
-                const int r = e / (WIDTH * 2), s = e / 2 % WIDTH, half = e % 2;
-                const int offset = s * TILE + tile_column(half) - (top + r) * TILE - tile_row();
-                wide<T> &x = sum.x[top + r][s][half];
-                x = combined(task, terms, x, old.x[r][s][half], offset == i - j);
-            }
-        }
-    }
-    store_tiles<HEIGHT>(sum, c, diagonal);
-}
-
-/* Scales the columns of B by the first weights. */
-template <class T, int HEIGHT, int DEPTH>
-DEVICE void apply_weights(tiles<T, HEIGHT, DEPTH> &b, matrix<real_of<T>> weights)
-{
-    if (weights.m == 0)
-        return;
-    UNROLL
-    for (int j = 0; j < 2 * DEPTH; j++) {
-        const int k = tile_column(j);
-        const double weight = load(weights, address_of(weights, k, 0), k < weights.m);
-        UNROLL
-        for (int i = 0; i < HEIGHT; i++)
-            b.x[i][j / 2][j % 2] = b.x[i][j / 2][j % 2] * weight;
-    }
-}
-
 /* The factors without their first terms. */
 template <class T>
 DEVICE factors<T> after_terms(factors<T> f, int terms)
@@ -97,23 +30,116 @@ DEVICE factors<T> after_terms(factors<T> f, int terms)
     return {submatrix(f.a, 0, terms), submatrix(f.b, 0, terms), submatrix(f.weights, terms, 0)};
 }
 
-/* C gains A W B^T, read straight from global memory, DEPTH tiles of terms at a time. */
-template <int DEPTH, class T, int HEIGHT, int WIDTH>
-DEVICE void accumulate_directly(tiles<T, HEIGHT, WIDTH> &c, factors<T> f)
+template <class R>
+DEVICE R weight_of(const matrix<R> &weights, int term)
 {
-    ROLLED
-    for (; f.a.n > 0; f = after_terms(f, DEPTH * TILE)) {
-        tiles<T, HEIGHT, DEPTH> a;
-        tiles<T, WIDTH, DEPTH> b;
-        load_tiles(a, f.a);
-        load_tiles<true>(b, f.b);
-        apply_weights(b, f.weights);
+    return load(weights, address_of(weights, term, 0), term < weights.m);
+}
+
+/* C^T = B^T W A^T turns an upper triangle into a lower one, and a row-major C into pairs. */
+static inline product with_lower_or_full(product task)
+{
+    const bool by_rows = is_row_major(task.c.row_stride, task.c.column_stride);
+    if (task.part == SHOAL_LOWER || (task.part == SHOAL_FULL && !by_rows))
+        return task;
+    const view a = task.a;
+    task.a = transpose(task.b);
+    task.b = transpose(a);
+    task.c = transpose(task.c);
+    task.part = task.part == SHOAL_UPPER ? SHOAL_LOWER : SHOAL_FULL;
+    return task;
+}
+
+template <class T, int N>
+DEVICE void scale_all(T (&x)[N], shoal_scalar factor)
+{
+    if (is_one(factor))
+        return;
+    UNROLL
+    for (int e = 0; e < N; e++)
+        x[e] = from_scalar<T>(factor) * x[e];
+}
+
+/* Of the elements whose bit is set. */
+template <class T, int N>
+DEVICE void drop_imaginary_parts(T (&x)[N], unsigned chosen)
+{
+    UNROLL
+    for (int e = 0; e < N; e++)
+        x[e] = chosen >> e & 1 ? from_parts<T>(real_part(x[e])) : x[e];
+}
+
+/* Turns sums of `terms` products into results. The old elements are not read if beta is 0. Those on
+ * the diagonal have their bit set. */
+template <class T, int N>
+DEVICE void combine(T (&x)[N], T (&old)[N], unsigned diagonal, int terms, const product &task)
+{
+    const bool real = IS_COMPLEX<T> && task.real_diagonal;
+    if (terms > 0)
+        scale_all(x, task.alpha);
+    if (!is_zero(task.beta)) {
+        if (real)
+            drop_imaginary_parts(old, diagonal);
+        scale_all(old, task.beta);
         UNROLL
-        for (int k = 0; k < DEPTH; k++) {
-            UNROLL
-            for (int j = 0; j < WIDTH; j++)
-                multiply_column(c, j, a, k, b.x[j][k]);
-        }
+        for (int e = 0; e < N; e++)
+            x[e] = x[e] + old[e];
+    }
+    if (real)
+        drop_imaginary_parts(x, diagonal);
+}
+
+/* Writes a row of blocks to the corner of C, whose elements (i, i + offset) are on the diagonal. */
+template <bool WHOLE, int WIDTH, class T>
+DEVICE void store_blocks(const sums *sum, int terms, const product &task, const matrix<T> &c,
+                         int offset)
+{
+    constexpr int ROWS = PAIR_ROWS<T>, PAIRS = 2 * WIDTH;
+    const int diagonal = task.part == SHOAL_LOWER ? offset : NO_DIAGONAL;
+    const int i = ROWS * lane_row(), j = lane_column(0);
+    const int first = reach_in_row(c, i, diagonal) - j;
+    const int second = reach_in_row(c, i + ROWS - 1, diagonal) - j;
+    char *address[PAIRS] = {address_of(c, i, j)};
+    presence has[PAIRS];
+    wide<T> x[PAIRS * ROWS], old[PAIRS * ROWS];
+    UNROLL
+    for (int e = 0; e < PAIRS; e++) {
+        const int column = e / 2 * TILE + e % 2;
+        address[e] = advanced(address[0], column * c.column_stride);
+        has[e] = {column < first, column < second};
+        put_pair(x, e, pair_in_column<T>(sum[e / 2], e % 2));
+    }
+    if (!is_zero(task.beta)) {
+        UNROLL
+        for (int e = 0; e < PAIRS; e++)
+            put_pair(old, e,
+                     convert_pair<wide<T>>(load_pair<WHOLE>(c, address[e], has[e]), c.conjugated));
+    }
+    const unsigned column = i + offset - j;
+    const bool crossed = column < WIDTH * TILE && column % TILE < 2;
+    combine(x, old, crossed ? 1U << (column / TILE * 2 + column % 2) : 0, terms, task);
+    UNROLL
+    for (int e = 0; e < PAIRS; e++)
+        store_pair<WHOLE>(c, address[e], convert_pair<T>(get_pair(x, e), c.conjugated), has[e]);
+}
+
+/* Writes sums of `terms` products likewise. */
+template <class T, int HEIGHT, int WIDTH>
+DEVICE void store_product(const sums (&sum)[HEIGHT][WIDTH], int terms, const product &task,
+                          matrix<T> c, int offset)
+{
+    constexpr int AT_ONCE = WIDTH == 4 ? 2 : WIDTH; /* as the registers allow */
+    c.m = smaller(c.m, HEIGHT * SLAB_ROWS<T>);
+    const bool whole =
+        has_whole_pairs(c) && (IS_COMPLEX<T> || task.part == SHOAL_FULL || offset >= WIDTH * TILE);
+    UNROLL
+    for (int e = 0; e < HEIGHT * WIDTH; e += AT_ONCE) {
+        const sums *blocks = &sum[e / WIDTH][e % WIDTH];
+        const int i = e / WIDTH * SLAB_ROWS<T>, j = e % WIDTH * TILE;
+        if (whole)
+            store_blocks<true, AT_ONCE>(blocks, terms, task, submatrix(c, i, j), offset + i - j);
+        else
+            store_blocks<false, AT_ONCE>(blocks, terms, task, submatrix(c, i, j), offset + i - j);
     }
 }
 

@@ -83,7 +83,7 @@ DEVICE void transpose_blocks(rows<T, WIDTH, LANES> &a, char *exchange)
 
 /* What a lane reads or writes of a block. Neighbouring lanes take neighbouring elements: a row each
  * of a column-major matrix, and a column each of a `flipped` one. */
-struct run {
+struct stretch {
     char *address;
     int64_t step;
     int begin, end;
@@ -91,14 +91,14 @@ struct run {
 
 /* `gap` is 0 to take the lower triangle with its diagonal, 1 without, and negative to take all. */
 template <int LANES>
-DEVICE run run_in_block(const member &a, bool flipped, int r, int c, int gap)
+DEVICE stretch stretch_in_block(const member &a, bool flipped, int r, int c, int gap)
 {
     const int lane = lane_in_member<LANES>();
     const int m = a.m - r * LANES, n = a.n - c * LANES;
-    run mine = {advanced(address_of(a, r * LANES, c * LANES),
-                         lane * (flipped ? a.column_stride : a.row_stride)),
-                flipped ? a.row_stride : a.column_stride, 0,
-                lane < (flipped ? n : m) ? (flipped ? m : n) : 0};
+    stretch mine = {advanced(address_of(a, r * LANES, c * LANES),
+                             lane * (flipped ? a.column_stride : a.row_stride)),
+                    flipped ? a.row_stride : a.column_stride, 0,
+                    lane < (flipped ? n : m) ? (flipped ? m : n) : 0};
     if (r == c && gap >= 0) {
         mine.begin = flipped ? lane + gap : 0;
         mine.end = flipped ? mine.end : smaller(mine.end, lane + 1 - gap);
@@ -114,7 +114,7 @@ DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *exchange, bo
     for (int r = 0; r < to.HEIGHT; r++) {
         UNROLL
         for (int c = 0; c < (LOWER ? r + 1 : to.HEIGHT); c++) {
-            run mine = run_in_block<LANES>(a, flipped, r, c, LOWER ? unit : -1);
+            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, LOWER ? unit : -1);
             UNROLL
             for (int j = 0; j < to.SPAN; j++, mine.address = advanced(mine.address, mine.step))
                 to.x[r][c * to.SPAN + j] = load(a, mine.address, j >= mine.begin && j < mine.end);
@@ -135,7 +135,7 @@ DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *exchange,
     for (int r = 0; r < from.HEIGHT; r++) {
         UNROLL
         for (int c = 0; c < (LOWER ? r + 1 : from.HEIGHT); c++) {
-            run mine = run_in_block<LANES>(a, flipped, r, c, LOWER ? 0 : -1);
+            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, LOWER ? 0 : -1);
             UNROLL
             for (int j = 0; j < from.SPAN; j++, mine.address = advanced(mine.address, mine.step))
                 store(a, mine.address, from.x[r][c * from.SPAN + j],

@@ -5,8 +5,10 @@
 
 #include "kernels/cuda/rows.cuh"
 
+/* Both factorizations leave what they divide by in `divisors`, if that is given. */
 template <class T, int WIDTH, int LANES>
-DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots)
+DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots,
+                                    divisor<T> *divisors = nullptr)
 {
     const int steps = warp_maximum(pivots);
     pivot_record record = {};
@@ -20,6 +22,8 @@ DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots)
         if (lane_in_member<LANES>() == k % LANES)
             diagonal = from_parts<T>(real_part(diagonal));
         const real_of<T> scale = reciprocal_root(pivot);
+        if (divisors && lane_index() == 0)
+            divisors[k] = {from_parts<T>(scale), 1};
         UNROLL
         for (int r = k / LANES; r < a.HEIGHT; r++)
             a.x[r][k] = a.x[r][k] * scale;
@@ -35,7 +39,8 @@ DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots)
 }
 
 template <class T, int WIDTH, int LANES>
-DEVICE pivot_record factor_lu(rows<T, WIDTH, LANES> &a, int pivots, real_of<T> floor)
+DEVICE pivot_record factor_lu(rows<T, WIDTH, LANES> &a, int pivots, real_of<T> floor,
+                              divisor<T> *divisors = nullptr)
 {
     const int lane = lane_in_member<LANES>();
     const int steps = warp_maximum(pivots);
@@ -46,8 +51,10 @@ DEVICE pivot_record factor_lu(rows<T, WIDTH, LANES> &a, int pivots, real_of<T> f
             break;
         const int top = k / LANES, owner = k % LANES;
         const T pivot =
-            checked_pivot<T>(shuffled(a.x[top][k], owner, LANES), floor, k, pivots, record);
+            checked_pivot(shuffled(a.x[top][k], owner, LANES), floor, k, pivots, record);
         const divisor<T> d = divisor_of(pivot);
+        if (divisors && lane == 0)
+            divisors[k] = d;
         if (lane == owner)
             a.x[top][k] = pivot;
         UNROLL

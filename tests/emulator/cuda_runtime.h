@@ -37,11 +37,11 @@ extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 /* Exactly as many bytes as the launch asked for, which are NaN when a block starts. */
 char *emulated_shared_memory();
 
-/* PTX's mma.m16n8k8 on doubles: C += A B. With g = lane / 4 and t = lane % 4, a lane holds
- *   of A: (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4);
- *   of B: (t, g), (t + 4, g);
+/* PTX's mma.m16n8k4 on doubles: C += A B. With g = lane / 4 and t = lane % 4, a lane holds
+ *   of A: (g, t), (g + 8, t);
+ *   of B: (t, g);
  *   of C: (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1). */
-void emulated_mma(double c[4], const double a[4], const double b[2]);
+void emulated_mma(double c[4], const double a[2], const double *b);
 
 /* PTX's cp.async of 4, 8 or 16 bytes, which are zeros unless `valid`. The destination is NaN from
  * now until the thread waits for the copy's group. */
@@ -145,6 +145,11 @@ EMULATOR_INLINE T __reduce_max_sync(unsigned mask, T value, EMULATOR_CALLER)
 {
     static_assert(sizeof(T) == sizeof(int) && T(1) / 2 == 0);
     return T(emulator::meet(emulator::collective::maximum, mask, int64_t{value}, at).low);
+}
+
+inline unsigned __umulhi(unsigned a, unsigned b)
+{
+    return uint64_t{a} * b >> 32;
 }
 
 inline int __popc(unsigned bits)

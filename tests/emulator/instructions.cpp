@@ -60,20 +60,19 @@ static void give_to_all(uint64_t result, fiber lanes[WARP])
 
 static void resolve_mma(fiber lanes[WARP])
 {
-    double a[16][8], b[8][8], c[16][8];
+    double a[16][4], b[4][8], c[16][8];
     for (int lane = 0; lane < WARP; lane++) {
         const fiber &f = lanes[lane];
         const int g = lane / 4, t = lane % 4;
         if (f.finished)
             fault("an mma needs the whole warp, but thread %u has returned", f.thread);
-        for (int i = 0; i < 4; i++) {
-            a[g + i % 2 * 8][t + i / 2 * 4] = f.a[i];
+        for (int i = 0; i < 4; i++)
             c[g + i / 2 * 8][2 * t + i % 2] = f.c[i];
-        }
-        b[t][g] = f.b[0];
-        b[t + 4][g] = f.b[1];
+        a[g][t] = f.a[0];
+        a[g + 8][t] = f.a[1];
+        b[t][g] = *f.b;
     }
-    for (int k = 0; k < 8; k++)
+    for (int k = 0; k < 4; k++)
         for (int i = 0; i < 16; i++)
             for (int j = 0; j < 8; j++)
                 c[i][j] = fma(a[i][k], b[k][j], c[i][j]);
@@ -122,7 +121,7 @@ char *emulated_shared_memory()
     return shared_memory;
 }
 
-void emulated_mma(double c[4], const double a[4], const double b[2])
+void emulated_mma(double c[4], const double a[2], const double *b)
 {
     running->a = a;
     running->b = b;

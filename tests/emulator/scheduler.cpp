@@ -191,7 +191,7 @@ void run_grid(unsigned blocks, unsigned threads, size_t shared_bytes, void (*thr
 
     /* An allocation of its own, which ASan puts between red zones. */
     void *memory = nullptr;
-    if (posix_memalign(&memory, 16, shared_bytes) != 0)
+    if (posix_memalign(&memory, 128, shared_bytes) != 0)
         fault("there is no memory for the block to share");
     shared_memory = static_cast<char *>(memory);
     shared_size = shared_bytes;

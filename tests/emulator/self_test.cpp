@@ -78,17 +78,16 @@ Test(emulator, shows_a_missing_warp_barrier)
 }
 
 struct tiles {
-    double a[16][8], b[8][8], c[16][8];
+    double a[16][4], b[4][8], c[16][8];
 };
 
 __global__ static void multiply_add(tiles *x)
 {
     const unsigned g = threadIdx.x / 4, t = threadIdx.x % 4;
-    const double a[] = {x->a[g][t], x->a[g + 8][t], x->a[g][t + 4], x->a[g + 8][t + 4]};
-    const double b[] = {x->b[t][g], x->b[t + 4][g]};
+    const double a[] = {x->a[g][t], x->a[g + 8][t]};
     double *top = &x->c[g][2 * t], *bottom = &x->c[g + 8][2 * t];
     double c[] = {top[0], top[1], bottom[0], bottom[1]};
-    emulated_mma(c, a, b);
+    emulated_mma(c, a, &x->b[t][g]);
     memcpy(top, &c[0], 2 * sizeof(double));
     memcpy(bottom, &c[2], 2 * sizeof(double));
 }
@@ -98,8 +97,8 @@ Test(emulator, mma_is_a_matrix_product)
     tiles before;
     for (int i = 0; i < 16; i++)
         for (int j = 0; j < 8; j++) {
-            before.a[i][j] = 8 * i + j;
-            before.b[i % 8][j] = i * i - 17 * j;
+            before.a[i][j % 4] = 8 * i + j;
+            before.b[i % 4][j] = i * i - 17 * j;
             before.c[i][j] = 100 * i - j;
         }
     tiles after = before;
@@ -107,7 +106,7 @@ Test(emulator, mma_is_a_matrix_product)
     for (int i = 0; i < 16; i++)
         for (int j = 0; j < 8; j++) {
             double sum = before.c[i][j];
-            for (int k = 0; k < 8; k++)
+            for (int k = 0; k < 4; k++)
                 sum += before.a[i][k] * before.b[k][j];
             cr_assert_eq(after.c[i][j], sum, "at (%d, %d)", i, j);
         }

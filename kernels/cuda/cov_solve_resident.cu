@@ -1,0 +1,139 @@
+/* cov_solve by one block a member. The covariance is summed and factored in shared memory, and
+ * never leaves the chip. Where it does not fit, the same code runs `spilled`: each block has one
+ * slot of scratch, which it uses for member after member. */
+#include "kernels/cuda/correlate.cuh"
+#include "kernels/cuda/loading.cuh"
+#include "kernels/cuda/resident_factor.cuh"
+#include "kernels/cuda/resident_launch.cuh"
+
+/* By one warp. */
+template <class T>
+DEVICE void load_diagonal(const resident<T> &r, loading l)
+{
+    const double weight = reciprocal_of((double)r.n);
+    double share = 0;
+    for (int i = lane_index(); i < r.n; i += WARP)
+        share += weight * real_part(element(r, i, i));
+    const double delta = loading_for(l, share);
+    for (int i = lane_index(); i < r.n; i += WARP)
+        element(r, i, i) = from_parts<T>((real_of<T>)(real_part(element(r, i, i)) + delta));
+}
+
+template <int PIECE, motion LOADING, class T>
+DEVICE void solve_members(const members &ms, const covariance_system &task, int group,
+                          workspace<T, false> &shared, char *memory)
+{
+    const team all = whole_block();
+    for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
+        const matrix<T> x = matrix_at<T>(task.x, w);
+        const auto r = resident_lower<T>(memory, x.m, x.m);
+        correlate<PIECE, T>(r, {x, conjugate_of(x), matrix_at<real_of<T>>(task.weights, w)}, all);
+        __syncthreads();
+        if (all.rank == 0) { /* which also factors the first columns */
+            load_diagonal(r, task.loading);
+            __syncwarp();
+        }
+        const pivot_record record = factor_resident<false>(r, 0, shared, all);
+        if (!report_to_all(ms, w, record, 0, shared, all))
+            continue;
+
+        ROLLED
+        for (int left = matrix_at<T>(task.b, w).n; left > 0; left -= group) {
+            const matrix<T> b = matrix_at<T>(task.b, w);
+            const matrix<T> rows = group_of(b, b.n - left, group);
+            const auto y = resident_rectangle<T>(memory + resident_bytes(r), rows.m, rows.n);
+            if (is_present(&task.d)) {
+                factors<T> f = {conjugate_of(submatrix(matrix_at<T>(task.d, w), b.n - left, 0)),
+                                matrix_at<T>(task.x, w), matrix_at<real_of<T>>(task.weights, w)};
+                f.a.conjugated ^= b.conjugated;
+                f.b.conjugated ^= b.conjugated;
+                correlate<PIECE>(y, f, all);
+            } else {
+                move<LOADING>(y, rows, all);
+            }
+            finish_loads();
+            solve_with_factors<false>(y, r, b.conjugated, shared, all);
+            move<STORE>(y, group_of(matrix_at<T>(task.b, w), b.n - left, group), all);
+            __syncthreads();
+        }
+    }
+}
+
+template <class T, int PIECE>
+static __global__ void __launch_bounds__(512, 1)
+    cov_solve_resident(ARGUMENT members ms, ARGUMENT covariance_system task, int, int group)
+{
+    auto &shared = *(workspace<T, false> *)shared_memory();
+    solve_members<PIECE, LOAD>(ms, task, group, shared, (char *)(&shared + 1));
+}
+
+template <class T>
+static __global__ void __launch_bounds__(512, 1)
+    cov_solve_spilled(ARGUMENT members ms, ARGUMENT covariance_system task, residence slot,
+                      char *slots)
+{
+    solve_members<2, LOAD_OFF_CHIP>(ms, task, slot.group, *(workspace<T, false> *)shared_memory(),
+                                    slots + blockIdx.x * slot.bytes);
+}
+
+template <class T>
+static residence needs_within(const plan *p, size_t limit)
+{
+    const int n = p->problem.order;
+    return residence_for<T>(
+        p, sizeof(workspace<T, false>) + resident_bytes(resident_lower<T>(nullptr, n, n)), limit);
+}
+
+template <class T>
+static residence needs(const device *d, const plan *p)
+{
+    return needs_within<T>(p, cuda_of(d)->shared_memory);
+}
+
+/* A member of one slab would leave three quarters of a larger piece empty. */
+template <class T>
+static void run(call *c, const plan *p, const void *task)
+{
+    launch_resident(
+        c, p->problem.order <= SLAB_ROWS<T> ? cov_solve_resident<T, 1> : cov_solve_resident<T, 2>,
+        p, needs<T>(c->device, p), *(const covariance_system *)task);
+}
+
+static residence slot_for(const plan *p)
+{
+    constexpr int BEYOND_ANY_MEMORY = 1 << 22;
+    plan bounded = *p;
+    bounded.problem.order = smaller(p->problem.order, BEYOND_ANY_MEMORY);
+    const shoal_type type = p->problem.type;
+    const auto of = type == SHOAL_D   ? needs_within<double>
+                    : type == SHOAL_C ? needs_within<complex<float>>
+                    : type == SHOAL_Z ? needs_within<complex<double>>
+                                      : needs_within<float>;
+    return of(&bounded, SIZE_MAX);
+}
+
+/* A slot for each multiprocessor, but fewer where they are large. */
+static int slot_count(const device *d, const plan *p)
+{
+    constexpr size_t BUDGET = 256 << 20;
+    const int affordable = (int)(BUDGET / slot_for(p).bytes);
+    return larger(1, smaller(smaller(p->problem.count, cuda_of(d)->multiprocessors), affordable));
+}
+
+static size_t scratch_bytes(const device *d, const plan *p)
+{
+    return slot_count(d, p) * slot_for(p).bytes;
+}
+
+template <class T>
+static void run_spilled(call *c, const plan *p, const void *task)
+{
+    launch_grid(c, cov_solve_spilled<T>, slot_count(c->device, p), p->parameter * WARP,
+                sizeof(workspace<T, false>), c->members, *(const covariance_system *)task,
+                slot_for(p), (char *)p->scratch);
+}
+
+const kernel cov_solve_by_resident = {OP_COV_SOLVE, "resident", {RESIDENT_WARPS},
+                                      FITS(needs),  nullptr,    BY_TYPE(run)};
+const kernel cov_solve_by_spilled = {OP_COV_SOLVE, "spilled",     {16},
+                                     nullptr,      scratch_bytes, BY_TYPE(run_spilled)};

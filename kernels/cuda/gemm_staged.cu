@@ -1,0 +1,240 @@
+/* Products of any size. A block takes a piece of C, of which each warp sums a part. The factors
+ * pass through shared memory in stages of PATCH terms, copied asynchronously ahead of their use.
+ * The parameter is the columns of a piece. */
+#include "kernels/cuda/kernels.h"
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/moves.cuh"
+#include "kernels/cuda/product.cuh"
+
+constexpr int STAGES = 3;
+constexpr unsigned LEAD = (STAGES - 1) * PATCH; /* the terms that the copies are ahead */
+
+/* The warps stand DOWN x ACROSS, and each has HEIGHT x WIDTH blocks. A TRANSPOSED B is staged with
+ * a row for each term, so that it moves in whole pairs if its terms are adjacent. */
+template <class Scalar, int DOWN_, int ACROSS_, int HEIGHT_, int WIDTH_, bool TRANSPOSED_>
+struct shape {
+    using T = Scalar;
+    static constexpr int DOWN = DOWN_, ACROSS = ACROSS_, HEIGHT = HEIGHT_, WIDTH = WIDTH_;
+    static constexpr bool TRANSPOSED = TRANSPOSED_;
+    static constexpr int WARPS = DOWN * ACROSS;
+    static constexpr int ROWS = DOWN * HEIGHT * SLAB_ROWS<T>, COLUMNS = ACROSS * WIDTH * TILE;
+    static constexpr int STAGED_COLUMNS = COLUMNS < PATCH ? PATCH : COLUMNS;
+    static constexpr int A_BYTES = ROWS * PATCH * sizeof(T);
+    static constexpr int B_BYTES = STAGED_COLUMNS * PATCH * sizeof(T);
+    static constexpr int STAGE_BYTES = A_BYTES + B_BYTES + 128; /* the rest has the weights */
+};
+
+template <class T>
+DEVICE resident<T> staged(char *data, int m, int n)
+{
+    return {data, m, n, (unsigned)n / TILE * BLOCK_BYTES<T>, 0};
+}
+
+template <class S>
+DEVICE resident<typename S::T> staged_b(char *stage)
+{
+    return S::TRANSPOSED ? staged<typename S::T>(stage + S::A_BYTES, PATCH, S::STAGED_COLUMNS)
+                         : staged<typename S::T>(stage + S::A_BYTES, S::STAGED_COLUMNS, PATCH);
+}
+
+/* A factor as it is staged, and the ways in which it can move. */
+template <class T>
+struct alignas(16) source {
+    matrix<T> a;
+    bool whole_pairs, unit_rows;
+};
+
+template <class T>
+DEVICE source<T> source_of(const matrix<T> &a)
+{
+    return {a, has_whole_pairs(a), a.row_stride == (int64_t)sizeof(T)};
+}
+
+/* What the warps know of a piece. They read it from shared memory at each stage, since the sums
+ * need the registers. */
+template <class T>
+struct alignas(128) piece {
+    source<T> a, b;
+    matrix<real_of<T>> weights;
+    matrix<T> c;
+};
+
+template <packing PACKING, int WARPS, class T>
+DEVICE void stage_patches(const resident<T> &to, const matrix<T> &a, bool by_rows, unsigned warp)
+{
+    const unsigned across = to.n / PATCH, patches = slab_count(to) * across;
+    UNROLL
+    for (unsigned first = 0; first < patches; first += WARPS) {
+        const unsigned slab = (first + warp) / across, j = (first + warp) % across * PATCH;
+        if (first + WARPS <= patches || first + warp < patches)
+            move_pairs<LOAD_OR_ZERO, PACKING, true>(block_at(to, slab, j / TILE),
+                                                    submatrix(a, slab * SLAB_ROWS<T>, j), by_rows,
+                                                    anew(lane_index()) % (unsigned)WARP);
+    }
+}
+
+/* Stages the factor from (i, j) on. What lies beyond it becomes 0. */
+template <int WARPS, class T>
+DEVICE void stage_factor(const resident<T> &to, source<T> from, int i, int j, unsigned warp)
+{
+    if (from.unit_rows && from.whole_pairs) {
+        from.a.row_stride = sizeof(T); /* as a constant */
+        stage_patches<ALL_WHOLE, WARPS>(to, submatrix(from.a, i, j), false, warp);
+    } else if (IS_COMPLEX<T> && from.whole_pairs) {
+        stage_patches<ALL_WHOLE, WARPS>(to, submatrix(from.a, i, j), true, warp);
+    } else {
+        stage_patches<NONE_WHOLE, WARPS>(to, submatrix(from.a, i, j), is_row_major(from.a), warp);
+    }
+}
+
+template <class S, class T>
+DEVICE void fill_stage(char *stage, const piece<T> &p, int term, bool weighted, unsigned warp)
+{
+    constexpr int WEIGHT = sizeof(real_of<T>);
+    stage_factor<S::WARPS>(staged<T>(stage, S::ROWS, PATCH), p.a, 0, term, warp);
+    stage_factor<S::WARPS>(staged_b<S>(stage), p.b, S::TRANSPOSED ? term : 0,
+                           S::TRANSPOSED ? 0 : term, warp);
+    if (weighted && warp == 0 && lane_index() < PATCH)
+        copy_async<WEIGHT>(stage + S::A_BYTES + S::B_BYTES + lane_index() * WEIGHT,
+                           address_of(p.weights, term + lane_index(), 0),
+                           lane_index() < p.weights.m - term);
+}
+
+/* One stage of the sums of the warp whose part starts at block (slab, tile). */
+template <class S>
+DEVICE void multiply_stage(sums (&c)[S::HEIGHT][S::WIDTH], char *stage, bool conjugate_a,
+                           bool weighted, int slab, int tile)
+{
+    using T = typename S::T;
+    const resident<T> a = staged<T>(stage, S::ROWS, PATCH);
+    const auto *weights = (const real_of<T> *)(stage + S::A_BYTES + S::B_BYTES);
+    UNROLL
+    for (int step = 0; step < PATCH / STEP; step++) {
+        const int K = step / 2, half = step % 2;
+        pair<wide<T>> left[S::HEIGHT];
+        UNROLL
+        for (int s = 0; s < S::HEIGHT; s++)
+            left[s] = convert_pair<wide<T>>(
+                pair_in<T>(block_at(a, slab + s, K), own_place<T>(half)), conjugate_a);
+        if (weighted) {
+            const double weight = weights[K * TILE + lane_column(half)];
+            UNROLL
+            for (int e = 0; e < S::HEIGHT * PAIR_ROWS<T>; e++) {
+                wide<T> &x = left[e % S::HEIGHT].x[e / S::HEIGHT];
+                x = x * weight;
+            }
+        }
+        UNROLL
+        for (int j = 0; j < S::WIDTH; j++) {
+            const wide<T> right = convert<wide<T>>(
+                right_operand<S::TRANSPOSED>(staged_b<S>(stage), tile + j, K, half));
+            UNROLL
+            for (int s = 0; s < S::HEIGHT; s++)
+                multiply(c[s][j], left[s], right);
+        }
+    }
+}
+
+/* B is never conjugated here: A conj(B) is taken as conj(conj(A) B). */
+template <class S, class T>
+DEVICE void sum_part(sums (&c)[S::HEIGHT][S::WIDTH], const piece<T> &p, char *stages, unsigned warp,
+                     bool wanted)
+{
+    const unsigned terms = shuffled(p.a.a.n, 0);
+    const bool conjugate_a = p.a.a.conjugated != p.b.a.conjugated;
+    const bool weighted = shuffled(p.weights.m, 0) > 0;
+    int filled = 0;
+    ROLLED
+    for (unsigned term = 0; term < terms + LEAD; term += PATCH) {
+        if (term >= LEAD) {
+            wait_for_copies<STAGES - 2>();
+            __syncthreads();
+        }
+        if (term < terms)
+            fill_stage<S>(stages + filled * S::STAGE_BYTES, p, (int)term, weighted,
+                          anew((int)warp) % (unsigned)S::WARPS);
+        commit_copies();
+        filled = filled == STAGES - 1 ? 0 : filled + 1;
+        if (term >= LEAD && wanted)
+            multiply_stage<S>(c, stages + filled * S::STAGE_BYTES, conjugate_a, weighted,
+                              warp % S::DOWN * S::HEIGHT, warp / S::DOWN * S::WIDTH);
+    }
+    if (IS_COMPLEX<T> && p.b.a.conjugated) {
+        UNROLL
+        for (int e = 0; e < S::HEIGHT * S::WIDTH * 2; e++) {
+            double &imaginary = c[e / 2 / S::WIDTH][e / 2 % S::WIDTH].x[2 + e % 2];
+            imaginary = 0 - imaginary;
+        }
+    }
+}
+
+template <class S>
+static __global__ void __launch_bounds__(512, 1)
+    gemm_staged(ARGUMENT members ms, ARGUMENT product task, int parts)
+{
+    using T = typename S::T;
+    constexpr int HEIGHT = S::HEIGHT * SLAB_ROWS<T>, WIDTH = S::WIDTH * TILE;
+    auto &shared = *(piece<T> *)shared_memory();
+    const unsigned warp = warp_index();
+    const int top = warp % S::DOWN * HEIGHT, left = warp / S::DOWN * WIDTH;
+    for (walk w = walk_by_blocks(ms, parts); goes_on(w); advance(w)) {
+        if (!has_work(w, ms))
+            continue;
+        ROLLED
+        for (unsigned number = w.part;; number += parts) {
+            const matrix<T> c = matrix_at<T>(task.c, w);
+            const unsigned down = pieces(c.m, S::ROWS);
+            if (number >= down * pieces(c.n, S::COLUMNS))
+                break;
+            const int i = (int)(number % down) * S::ROWS, j = (int)(number / down) * S::COLUMNS;
+            const int offset = diagonal_at(i, j) + top - left;
+            if (task.part == SHOAL_LOWER && j - i >= S::ROWS)
+                continue;
+            if (warp == 0) {
+                const factors<T> f = factors_at<T>(task, w, c);
+                const matrix<T> b = submatrix(f.b, j, 0, S::COLUMNS);
+                if (lane_index() == 0)
+                    shared = {source_of(submatrix(f.a, i, 0, S::ROWS)),
+                              source_of(S::TRANSPOSED ? transposed(b) : b), f.weights,
+                              submatrix(c, i, j)};
+            }
+            const bool wanted =
+                top < c.m - i && left < c.n - j && (task.part == SHOAL_FULL || offset > -HEIGHT);
+            __syncthreads();
+            sums sum[S::HEIGHT][S::WIDTH] = {};
+            sum_part<S>(sum, shared, (char *)(&shared + 1), warp, wanted);
+            if (wanted)
+                store_product(sum, shared.a.a.n, task, submatrix(shared.c, top, left), offset);
+            __syncthreads();
+        }
+    }
+}
+
+template <class S>
+static void run_shape(call *c, const product &task)
+{
+    const int64_t all = (int64_t)pieces(task.c.m, S::ROWS) * pieces(task.c.n, S::COLUMNS);
+    const int parts = all < MOST_PARTS ? (int)all : MOST_PARTS, threads = S::WARPS * WARP;
+    launch_over_members(
+        c, gemm_staged<S>,
+        {threads, threads, parts, sizeof(piece<typename S::T>) + STAGES * S::STAGE_BYTES}, task);
+}
+
+template <class T, bool TRANSPOSED>
+static void run_columns(call *c, int columns, const product &task)
+{
+    constexpr int TALL = 4 / PAIR_ROWS<T>; /* the warps that 64 rows take */
+    (columns == 8    ? run_shape<shape<T, 2, 1, 1 + IS_COMPLEX<T>, 1, TRANSPOSED>>
+     : columns == 32 ? run_shape<shape<T, TALL, 1, 2, 4, TRANSPOSED>>
+                     : run_shape<shape<T, TALL, 2, 2, 4, TRANSPOSED>>)(c, task);
+}
+
+template <class T>
+static void run(call *c, const plan *p, const void *task)
+{
+    const product t = with_lower_or_full(*(const product *)task);
+    (is_row_major(t.b.row_stride, t.b.column_stride) ? run_columns<T, false>
+                                                     : run_columns<T, true>)(c, p->parameter, t);
+}
+
+const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 64}, nullptr, nullptr, BY_TYPE(run)};

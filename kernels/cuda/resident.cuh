@@ -1,0 +1,129 @@
+/* A matrix that resides in shared memory, slab after slab.
+ *
+ * Elements are kept as they are stored, whether the view conjugates them or not. The padding up to
+ * whole blocks may hold anything: elimination only carries values to later rows and columns. */
+#ifndef KERNELS_CUDA_RESIDENT_CUH
+#define KERNELS_CUDA_RESIDENT_CUH
+
+#include "kernels/cuda/pairs.cuh"
+
+template <class T>
+constexpr int BLOCK_BYTES = TILE *TILE * sizeof(pair<T>);
+
+/* Slab s starts at s (pitch + s growth), since those of a triangle get ever longer. */
+template <class T>
+struct resident {
+    char *data;
+    int m, n;
+    unsigned pitch, growth;
+};
+
+/* In single precision a column of a block fills half the banks. The next slab gets the others. */
+template <class T>
+constexpr int SLAB_PADDING = TILE * sizeof(pair<T>) % 128;
+
+template <class T>
+PORTABLE resident<T> resident_rectangle(char *data, int m, int n)
+{
+    return {data, m, n, (unsigned)pieces(n, TILE) * BLOCK_BYTES<T> + SLAB_PADDING<T>, 0};
+}
+
+/* Has only the blocks that touch the lower triangle. */
+template <class T>
+PORTABLE resident<T> resident_lower(char *data, int m, int n)
+{
+    constexpr unsigned GROWTH = PAIR_ROWS<T> * BLOCK_BYTES<T> / 2;
+    return {data, m, smaller(m, n), GROWTH + SLAB_PADDING<T>, GROWTH};
+}
+
+template <class T>
+PORTABLE int slab_count(const resident<T> &r)
+{
+    return pieces(r.m, SLAB_ROWS<T>);
+}
+
+template <class T>
+PORTABLE size_t slab_start(const resident<T> &r, unsigned slab)
+{
+    return (size_t)slab * (r.pitch + slab * r.growth);
+}
+
+/* In whole lines, so that another may follow. */
+template <class T>
+PORTABLE size_t resident_bytes(const resident<T> &r)
+{
+    return (slab_start(r, slab_count(r)) + 127) / 128 * 128;
+}
+
+template <class T>
+DEVICE char *block_at(const resident<T> &r, int slab, int J)
+{
+    return r.data + slab_start(r, slab) + (unsigned)J * BLOCK_BYTES<T>;
+}
+
+/* Where element (i, j) lies in its slab. Columns, and the pairs in them, are permuted so that
+ * neither the tensor cores' operands nor a row nor a column meet a bank conflict. The map is linear
+ * in the bits of i and j: place(i ^ k, j ^ l) = place(i, j) ^ place(k, l). */
+template <class T>
+DEVICE unsigned place(unsigned i, unsigned j)
+{
+    const unsigned column = j ^ (j >> 1 & 1), twist = (j & 7) ^ (j & 1) << 2;
+    return (unsigned)((column * TILE + (i / PAIR_ROWS<T> ^ twist)) * sizeof(pair<T>) +
+                      i % PAIR_ROWS<T> * sizeof(T));
+}
+
+/* The element of tile (I, J) whose place would be `offset` in tile (0, 0). */
+template <class T>
+DEVICE T &in_tile(const resident<T> &r, unsigned I, int J, unsigned offset)
+{
+    return *(T *)(block_at(r, I / PAIR_ROWS<T>, J) +
+                  (offset ^ place<T>(I % PAIR_ROWS<T> * TILE, 0)));
+}
+
+template <class T>
+DEVICE T &element(const resident<T> &r, unsigned i, unsigned j)
+{
+    return in_tile(r, i / TILE, j / TILE, place<T>(i % TILE, j % TILE));
+}
+
+template <class T>
+DEVICE pair<T> &pair_in(char *block, unsigned offset)
+{
+    return *(pair<T> *)(block + offset);
+}
+
+/* The place of the lane's pair in a block of sums. As an operand, a block takes two steps, of its
+ * even and of its odd columns, and so has the same places. */
+template <class T>
+DEVICE unsigned own_place(int half)
+{
+    return place<T>(PAIR_ROWS<T> * lane_row(), lane_column(half));
+}
+
+/* The lane's element in a step of tile (J, K) of a right operand, or of tile (K, J) of a TRANSPOSED
+ * one. There both steps of a real tile lie in one pair, which the compiler then loads once. */
+template <bool TRANSPOSED, class T>
+DEVICE T right_operand(const resident<T> &b, int J, int K, int half)
+{
+    if (!TRANSPOSED)
+        return in_tile(b, J, K, place<T>(lane_row(), lane_column(half)));
+    const int row = lane_column(IS_COMPLEX<T> ? half : 0);
+    const auto both = (pair<T> &)in_tile(b, K, J, place<T>(row, lane_row()));
+    return both.x[half % PAIR_ROWS<T>];
+}
+
+/* Warps that share a piece of work, and which of them this is. */
+struct team {
+    int size, rank;
+};
+
+/* The first rank has the most work. It goes to another warp in each block, since warps with one
+ * index would share a scheduler. */
+DEVICE team whole_block()
+{
+    const unsigned warps = blockDim.x / WARP;
+    const unsigned turn = warp_index() + __umulhi(blockIdx.x * 0x9e3779b9U, warps);
+    return {(int)warps, (int)(turn < warps ? turn : turn - warps)};
+}
+
+#endif

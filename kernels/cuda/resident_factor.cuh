@@ -1,0 +1,150 @@
+/* Cholesky, and LU in Crout's order, of a resident matrix; and the solve with the factors.
+ *
+ * Step J finishes a cross: column J of tiles from the diagonal down, and for LU the row beside it.
+ * The cross loses its product with the earlier ones, one warp factors its top in registers, and the
+ * rest is substituted. While that warp is at work, the others get ahead with the next cross. */
+#ifndef KERNELS_CUDA_RESIDENT_FACTOR_CUH
+#define KERNELS_CUDA_RESIDENT_FACTOR_CUH
+
+#include "kernels/cuda/resident_solve.cuh"
+#include "kernels/cuda/rows_factor.cuh"
+
+template <class T, bool LU>
+struct workspace {
+    corner<T> corners[1 + LU]; /* for the rows below, and the columns beside */
+    int failure;
+};
+
+template <bool LU, class T>
+PORTABLE resident<T> resident_factors(char *data, int m, int n)
+{
+    return LU ? resident_rectangle<T>(data, m, n) : resident_lower<T>(data, m, n);
+}
+
+/* A real slab is two tiles high. Both are updated with the upper one's cross, so the lower one's
+ * has only that cross left to subtract, once it is `finished`. */
+template <bool LU, class T>
+DEVICE void update_cross(const resident<T> &a, int J, span terms, bool finished, team t)
+{
+    const int slab = (unsigned)J / PAIR_ROWS<T>;
+    const bool lower = (unsigned)J % PAIR_ROWS<T> != 0;
+    const int tiles = pieces(a.n, TILE);
+    const int end = LU ? tiles : smaller(tiles, (slab + 1) * PAIR_ROWS<T>);
+    const int beside = lower && !finished ? 0 : end - J, below = slab_count(a) - slab - 1;
+    ROLLED
+    for (int e = t.rank; e < beside + below; e += t.size) {
+        const bool late = lower && e < beside;
+        update_block<LU>(a, slab + larger(e - beside + 1, 0), e < beside ? J + e : J, a, !LU,
+                         late ? span{J - 1, J} : terms, late ? TILE / 2 : 0);
+    }
+}
+
+/* By one warp, of which a lane takes a row. */
+template <bool LU, class T>
+DEVICE pivot_record factor_top(const resident<T> &a, int J, real_of<T> floor,
+                               workspace<T, LU> &shared)
+{
+    const int lane = lane_index(), i = J * TILE + lane;
+    const int pivots = smaller(a.m, a.n) - J * TILE;
+    rows<T, TILE, WARP> top;
+    T(&x)[TILE] = top.x[0];
+    UNROLL
+    for (int k = 0; k < TILE; k++)
+        x[k] = in_row(a, smaller(i, a.m - 1), J, k);
+    divisor<T> *divisors = shared.corners[0].pivot;
+    const pivot_record record =
+        LU ? factor_lu(top, pivots, floor, divisors) : factor_cholesky(top, pivots, divisors);
+    __syncwarp(); /* lanes beyond the last row have read that one */
+    UNROLL
+    for (int k = 0; k < TILE; k++) {
+        if (i < a.m)
+            in_row(a, i, J, k) = x[k];
+        if (lane < TILE)
+            shared.corners[LU].factor[k][lane] = LU ? x[k] : conjugated(x[k]);
+        if (lane < TILE && LU)
+            shared.corners[0].factor[lane][k] = x[k];
+    }
+    return record;
+}
+
+/* A lane takes a column of U. The last warps begin, since the first have rows to do. */
+template <class T>
+DEVICE void substitute_columns(const resident<T> &a, int J, const corner<T> &c, team t)
+{
+    constexpr int ROWS = PAIR_ROWS<T>;
+    const int first = (J + 1) * TILE + (t.size - 1 - t.rank) * WARP;
+    ROLLED
+    for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
+        const unsigned top = place<T>(0, j % TILE);
+        T x[TILE];
+        UNROLL
+        for (int e = 0; e < TILE / ROWS; e++)
+            put_pair(x, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
+        substitute<true>(x, c);
+        UNROLL
+        for (int e = 0; e < TILE / ROWS; e++)
+            (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(x, e);
+    }
+}
+
+/* The record is that of the first rank. Ends with a barrier, unless the matrix is empty. */
+template <bool LU, class T>
+DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
+                                    workspace<T, LU> &shared, team all)
+{
+    const int tiles = pieces(smaller(a.m, a.n), TILE);
+    pivot_record record = {};
+    ROLLED
+    for (int J = 0; J < tiles; J++) {
+        if (J > 0) {
+            update_cross<LU>(a, J, {all.size > 1 ? J - 1 : 0, J}, true, all);
+            __syncthreads();
+        }
+        if (all.rank == 0) {
+            const pivot_record top = factor_top<LU>(a, J, floor, shared);
+            record.replaced += top.replaced;
+            if (top.failure && !record.failure)
+                record.failure = J * TILE + top.failure;
+        } else if (J > 0 && J + 1 < tiles) {
+            update_cross<LU>(a, J + 1, {0, J}, false, {all.size - 1, all.rank - 1});
+        }
+        __syncthreads();
+        if (LU || J * TILE + WARP < a.m) {
+            substitute_rows(a, J * TILE + WARP, J, shared.corners[0], all);
+            if constexpr (LU)
+                substitute_columns(a, J, shared.corners[1], all);
+            __syncthreads();
+        }
+    }
+    return record;
+}
+
+/* Reports the record of the first rank, and tells all whether it is a success. Has a barrier. */
+template <class T, bool LU>
+DEVICE bool report_to_all(const members &ms, const walk &w, pivot_record record, int first_column,
+                          workspace<T, LU> &shared, team all)
+{
+    if (all.rank == 0 && lane_index() == 0) {
+        report_at(ms, w, record, first_column);
+        shared.failure = record.failure;
+    }
+    __syncthreads();
+    return shared.failure == 0;
+}
+
+/* The rows of X are right-hand sides. The factors are `conjugated` if they or X are, but not both.
+ */
+template <bool LU, class T>
+DEVICE void solve_with_factors(const resident<T> &x, const resident<T> &a, bool conjugated,
+                               workspace<T, LU> &shared, team all)
+{
+    solve_resident<false>(x, a, {false, LU, conjugated}, shared.corners[0], all);
+    if (a.n % TILE != 0) {
+        clear_padding<false>(x);
+        clear_padding<!LU>(a);
+        __syncthreads();
+    }
+    solve_resident<!LU>(x, a, {true, false, conjugated == LU}, shared.corners[0], all);
+}
+
+#endif
