@@ -147,7 +147,8 @@ void check_real(request *r, const char *name, shoal_scalar x)
 
 static double rounded(const request *r, double x)
 {
-    return real_type(r->type) == SHOAL_S ? (float)x : x;
+    const volatile float single = (float)x; /* GCC 12 drops a pair of these when it vectorizes */
+    return real_type(r->type) == SHOAL_S ? single : x;
 }
 
 shoal_scalar checked_scalar(request *r, const char *name, shoal_scalar x)

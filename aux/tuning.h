@@ -23,7 +23,7 @@ typedef struct {
     operation op;
     shoal_type type;
     int order;   /* the larger dimension of the matrix that is factored, solved with or written */
-    int breadth; /* right-hand sides; for gemm, the smaller dimension of C */
+    int breadth; /* right-hand sides; for gemm and copy, the smaller dimension of the result */
     int count;
     bool variable;
 } problem;

@@ -1,7 +1,7 @@
 # The examples are built as a user's programs would be: on the public header and libshoal.so alone.
 
 BEAMFORMER := $(BUILD)/examples/beamformer
-RECORDING ?= ../shared/data/signals/kinect_speech_4ch.wav
+RECORDING ?= # a multichannel WAV file for test-examples to run on as well
 
 all: $(BEAMFORMER)
 

@@ -36,10 +36,11 @@ struct alignas(2 * sizeof(R)) complex {
 DEVICE char *shared_memory()
 {
     extern __shared__ __align__(128) char dynamic[];
-    /* The shuffle hides where the address comes from. Otherwise the compiler reads it anew from a
-     * slow special register at every use. */
+    /* The reduction leaves the address in a uniform register. Otherwise the compiler reads it anew
+     * from a slow special register at every use. */
     const unsigned address = __cvta_generic_to_shared(dynamic);
-    return (char *)__cvta_shared_to_generic(__shfl_sync(ALL_LANES, address, 0));
+    void *start = __cvta_shared_to_generic(__reduce_max_sync(ALL_LANES, address));
+    return (char *)__builtin_assume_aligned(start, 128);
 }
 
 /* Keeps what is computed from x inside a loop, where hoisting it would cost too many registers. */

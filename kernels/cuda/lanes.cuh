@@ -12,6 +12,7 @@ constexpr int LANES_THREADS = 64;
 #define LANES_WIDTHS 4, 8, 12, 16, 24, 32
 
 /* Calls run<T, WIDTH>(...) for the plan's width. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name takes none
 #define BY_WIDTH(run, T, p)                                                                        \
     ((p)->parameter == 4    ? run<T, 4>                                                            \
      : (p)->parameter == 8  ? run<T, 8>                                                            \
@@ -19,6 +20,7 @@ constexpr int LANES_THREADS = 64;
      : (p)->parameter == 16 ? run<T, 16>                                                           \
      : (p)->parameter == 24 ? run<T, 24>                                                           \
                             : run<T, 32>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T, int WIDTH>
 constexpr int LANES_OF = lanes_for(WIDTH, sizeof(T));

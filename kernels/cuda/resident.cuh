@@ -86,6 +86,18 @@ DEVICE T &element(const resident<T> &r, unsigned i, unsigned j)
     return in_tile(r, i / TILE, j / TILE, place<T>(i % TILE, j % TILE));
 }
 
+/* The elements of row i in column J of tiles, from the last to the first if `backward`. */
+template <class T>
+DEVICE void find_row(T *(&elements)[TILE], const resident<T> &r, unsigned i, int J,
+                     bool backward = false)
+{
+    char *block = block_at(r, i / SLAB_ROWS<T>, J);
+    const unsigned first = place<T>(i % SLAB_ROWS<T>, 0) ^ (backward ? place<T>(0, TILE - 1) : 0);
+    UNROLL
+    for (int k = 0; k < TILE; k++)
+        elements[k] = (T *)(block + (first ^ place<T>(0, k)));
+}
+
 template <class T>
 DEVICE pair<T> &pair_in(char *block, unsigned offset)
 {

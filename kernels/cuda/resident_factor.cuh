@@ -21,21 +21,20 @@ PORTABLE resident<T> resident_factors(char *data, int m, int n)
     return LU ? resident_rectangle<T>(data, m, n) : resident_lower<T>(data, m, n);
 }
 
-/* A real slab is two tiles high. Both are updated with the upper one's cross, so the lower one's
- * has only that cross left to subtract, once it is `finished`. */
+/* A real slab is two tiles high. In LU both are updated with the upper one's cross, so the lower
+ * one's has only that cross left to subtract, once it is `finished`. */
 template <bool LU, class T>
 DEVICE void update_cross(const resident<T> &a, int J, span terms, bool finished, team t)
 {
     const int slab = (unsigned)J / PAIR_ROWS<T>;
-    const bool lower = (unsigned)J % PAIR_ROWS<T> != 0;
-    const int tiles = pieces(a.n, TILE);
-    const int end = LU ? tiles : smaller(tiles, (slab + 1) * PAIR_ROWS<T>);
-    const int beside = lower && !finished ? 0 : end - J, below = slab_count(a) - slab - 1;
-    ROLLED
-    for (int e = t.rank; e < beside + below; e += t.size) {
-        const bool late = lower && e < beside;
-        update_block<LU>(a, slab + larger(e - beside + 1, 0), e < beside ? J + e : J, a, !LU,
-                         late ? span{J - 1, J} : terms, late ? TILE / 2 : 0);
+    update_column<LU>(a, slab + LU, J, a, !LU, terms, t);
+    if constexpr (LU) {
+        const bool lower = (unsigned)J % PAIR_ROWS<T> != 0;
+        const int end = finished || !lower ? pieces(a.n, TILE) : 0;
+        ROLLED
+        for (int I = J + t.size - 1 - t.rank; I < end; I += t.size)
+            update_block<true>(a, slab, I, a, false, lower ? span{J - 1, J} : terms,
+                               lower ? TILE / 2 : 0);
     }
 }
 
@@ -47,10 +46,11 @@ DEVICE pivot_record factor_top(const resident<T> &a, int J, real_of<T> floor,
     const int lane = lane_index(), i = J * TILE + lane;
     const int pivots = smaller(a.m, a.n) - J * TILE;
     rows<T, TILE, WARP> top;
-    T(&x)[TILE] = top.x[0];
+    T(&x)[TILE] = top.x[0], *in_row[TILE];
+    find_row(in_row, a, smaller(i, a.m - 1), J);
     UNROLL
     for (int k = 0; k < TILE; k++)
-        x[k] = in_row(a, smaller(i, a.m - 1), J, k);
+        x[k] = *in_row[k];
     divisor<T> *divisors = shared.corners[0].pivot;
     const pivot_record record =
         LU ? factor_lu(top, pivots, floor, divisors) : factor_cholesky(top, pivots, divisors);
@@ -58,8 +58,8 @@ DEVICE pivot_record factor_top(const resident<T> &a, int J, real_of<T> floor,
     UNROLL
     for (int k = 0; k < TILE; k++) {
         if (i < a.m)
-            in_row(a, i, J, k) = x[k];
-        if (lane < TILE)
+            *in_row[k] = x[k];
+        if (lane < TILE && k < TILE - 1)
             shared.corners[LU].factor[k][lane] = LU ? x[k] : conjugated(x[k]);
         if (lane < TILE && LU)
             shared.corners[0].factor[lane][k] = x[k];
@@ -80,7 +80,7 @@ DEVICE void substitute_columns(const resident<T> &a, int J, const corner<T> &c, 
         UNROLL
         for (int e = 0; e < TILE / ROWS; e++)
             put_pair(x, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
-        substitute<true>(x, c);
+        substitute<BY_ONE>(x, c);
         UNROLL
         for (int e = 0; e < TILE / ROWS; e++)
             (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(x, e);
@@ -110,7 +110,7 @@ DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
         }
         __syncthreads();
         if (LU || J * TILE + WARP < a.m) {
-            substitute_rows(a, J * TILE + WARP, J, shared.corners[0], all);
+            substitute_rows<LU ? IN_FULL : BY_SCALE>(a, J * TILE + WARP, J, shared.corners[0], all);
             if constexpr (LU)
                 substitute_columns(a, J, shared.corners[1], all);
             __syncthreads();

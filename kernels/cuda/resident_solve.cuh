@@ -14,38 +14,60 @@ struct span {
     int first, end;
 };
 
-/* Block (slab, J) of X loses X(slab, K) B(J, K)^T for all K of the span, from its pair `top` down.
- * Two sums let the tensor cores' steps overlap: of the even and the odd terms, or of B's real and
- * imaginary parts. */
+/* The product of a block and a tile. Complex ones take two sums, for B's real and imaginary parts,
+ * whose steps overlap on the tensor cores. */
+template <bool TRANSPOSED, class T>
+DEVICE void multiply_tile(sums (&c)[2], const resident<T> &x, int slab, const resident<T> &b, int J,
+                          int K)
+{
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        const T right = right_operand<TRANSPOSED>(b, J, K, half);
+        const auto left = same_bits<pair<double>>(
+            convert_pair<wide<T>>(pair_in<T>(block_at(x, slab, K), own_place<T>(half))));
+        multiply(c[0], left, real_part(right));
+        if constexpr (IS_COMPLEX<T>)
+            multiply(c[1], left, imaginary_part(right));
+    }
+}
+
+/* Block (slab, J) of X loses X(slab, K) B(J, K)^T for all K of the span, which is not empty; and
+ * from its pair `top` down. */
 template <bool TRANSPOSED, class T>
 DEVICE void update_block(const resident<T> &x, int slab, int J, const resident<T> &b,
                          bool conjugate, span terms, int top = 0)
 {
-    sums p = {}, q = {};
+    sums c[2] = {};
+    multiply_tile<TRANSPOSED>(c, x, slab, b, J, terms.first);
     UNROLL_TWICE
-    for (int K = terms.first; K < terms.end; K++) {
-        UNROLL
-        for (int half = 0; half < 2; half++) {
-            const T right = right_operand<TRANSPOSED>(b, J, K, half);
-            const auto left = same_bits<pair<double>>(
-                convert_pair<wide<T>>(pair_in<T>(block_at(x, slab, K), own_place<T>(half))));
-            multiply(IS_COMPLEX<T> || half == 0 ? p : q, left, real_part(right));
-            if constexpr (IS_COMPLEX<T>)
-                multiply(q, left, imaginary_part(right));
-        }
-    }
+    for (int K = terms.first + 1; K < terms.end; K++)
+        multiply_tile<TRANSPOSED>(c, x, slab, b, J, K);
     if (lane_row() < top)
         return;
-    const double sign = conjugate ? -1 : 1;
+    parts_of<T> old[2];
+    UNROLL
+    for (int half = 0; half < 2; half++)
+        old[half] = same_bits<parts_of<T>>(pair_in<T>(block_at(x, slab, J), own_place<T>(half)));
     UNROLL
     for (int half = 0; half < 2; half++) {
-        const double first =
-            IS_COMPLEX<T> ? fma(-sign, q.x[2 + half], p.x[half]) : p.x[half] + q.x[half];
-        const double second =
-            IS_COMPLEX<T> ? fma(sign, q.x[half], p.x[2 + half]) : p.x[2 + half] + q.x[2 + half];
-        auto &c = *(parts_of<T> *)(block_at(x, slab, J) + own_place<T>(half));
-        c = {c.re - (real_of<T>)first, c.im - (real_of<T>)second};
+        double first = c[0].x[half], second = c[0].x[2 + half];
+        if constexpr (IS_COMPLEX<T>) {
+            first = fma(conjugate ? 1. : -1., c[1].x[2 + half], first);
+            second = fma(conjugate ? -1. : 1., c[1].x[half], second);
+        }
+        pair_in<T>(block_at(x, slab, J), own_place<T>(half)) = same_bits<pair<T>>(
+            parts_of<T>{old[half].re - (real_of<T>)first, old[half].im - (real_of<T>)second});
     }
+}
+
+/* Likewise for the blocks of column J from slab `first` down. */
+template <bool TRANSPOSED, class T>
+DEVICE void update_column(const resident<T> &x, int first, int J, const resident<T> &b,
+                          bool conjugate, span terms, team t)
+{
+    ROLLED
+    for (int slab = first + t.rank; slab < slab_count(x); slab += t.size)
+        update_block<TRANSPOSED>(x, slab, J, b, conjugate, terms);
 }
 
 /* A tile on the diagonal, ready for substitution: unknown j loses unknown k times factor[k][j]. */
@@ -55,42 +77,38 @@ struct alignas(128) corner {
     divisor<T> pivot[TILE];
 };
 
-template <bool UNIT, class T>
+/* How much of a divisor is needed: none for a unit diagonal, and for Cholesky's only the scale. */
+enum division { BY_ONE, BY_SCALE, IN_FULL };
+
+template <division DIVISION, class T>
 DEVICE void substitute(T (&x)[TILE], const corner<T> &c)
 {
     UNROLL
     for (int k = 0; k < TILE; k++) {
-        if (!UNIT)
-            x[k] = divided(x[k], c.pivot[k]);
+        if (DIVISION != BY_ONE)
+            x[k] = DIVISION == BY_SCALE ? x[k] * c.pivot[k].scale : divided(x[k], c.pivot[k]);
         UNROLL
         for (int j = k + 1; j < TILE; j++)
             x[j] = minus_product(x[j], x[k], c.factor[k][j]);
     }
 }
 
-/* Element k of row i in column J of tiles, or with `backward` element 7 - k. */
-template <class T>
-DEVICE T &in_row(const resident<T> &r, unsigned i, int J, int k, bool backward = false)
-{
-    const unsigned first = place<T>(i % SLAB_ROWS<T>, 0) ^ (backward ? place<T>(0, TILE - 1) : 0);
-    return *(T *)(block_at(r, i / SLAB_ROWS<T>, J) + (first ^ place<T>(0, k)));
-}
-
 /* A lane takes a row, from row `first` down. */
-template <class T>
+template <division DIVISION, class T>
 DEVICE void substitute_rows(const resident<T> &r, int first, int J, const corner<T> &c, team t,
                             bool backward = false)
 {
     ROLLED
     for (int i = first + t.rank * WARP + lane_index(); i < r.m; i += t.size * WARP) {
-        T x[TILE];
+        T *in_row[TILE], x[TILE];
+        find_row(in_row, r, i, J, backward);
         UNROLL
         for (int k = 0; k < TILE; k++)
-            x[k] = in_row(r, i, J, k, backward);
-        substitute<false>(x, c);
+            x[k] = *in_row[k];
+        substitute<DIVISION>(x, c);
         UNROLL
         for (int k = 0; k < TILE; k++)
-            in_row(r, i, J, k, backward) = x[k];
+            *in_row[k] = x[k];
     }
 }
 
@@ -144,18 +162,15 @@ DEVICE void solve_resident(const resident<T> &x, const resident<T> &t, sense s, 
         const span solved = s.upper ? span{J + 1, tiles} : span{0, J};
         if (all.rank == all.size - 1)
             prepare_corner<TRANSPOSED>(c, t, J, s);
-        ROLLED
-        for (int slab = all.rank; slab < slab_count(x) && step > 0; slab += all.size)
-            update_block<TRANSPOSED>(x, slab, J, t, s.conjugated,
-                                     ahead ? span{J - direction, J - direction + 1} : solved);
+        if (step > 0)
+            update_column<TRANSPOSED>(x, 0, J, t, s.conjugated,
+                                      ahead ? span{J - direction, J - direction + 1} : solved, all);
         __syncthreads();
-        if (all.rank < solvers) {
-            substitute_rows(x, 0, J, c, {solvers, all.rank}, s.upper);
-        } else if (step > 0 && step + 1 < tiles) {
-            ROLLED
-            for (int slab = all.rank - solvers; slab < slab_count(x); slab += all.size - solvers)
-                update_block<TRANSPOSED>(x, slab, J + direction, t, s.conjugated, solved);
-        }
+        if (all.rank < solvers)
+            substitute_rows<IN_FULL>(x, 0, J, c, {solvers, all.rank}, s.upper);
+        else if (step > 0 && step + 1 < tiles)
+            update_column<TRANSPOSED>(x, 0, J + direction, t, s.conjugated, solved,
+                                      {all.size - solvers, all.rank - solvers});
         __syncthreads();
     }
 }

@@ -7,9 +7,7 @@
 
 #include "kernels/cuda/matrix.cuh"
 
-#ifndef ROW_BUDGET
-#define ROW_BUDGET 576
-#endif
+constexpr int ROW_BUDGET = 576; /* the bytes of registers that a lane gives to its rows */
 
 /* With several rows in a lane, each shuffle feeds several multiplications. So a member gets as few
  * lanes as still read whole sectors of memory, unless its rows would not fit their registers. */

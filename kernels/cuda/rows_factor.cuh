@@ -5,7 +5,8 @@
 
 #include "kernels/cuda/rows.cuh"
 
-/* Both factorizations leave what they divide by in `divisors`, if that is given. */
+/* Both factorizations leave what they divide by in `divisors`, if that is given. For Cholesky a
+ * scale is all it takes. */
 template <class T, int WIDTH, int LANES>
 DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots,
                                     divisor<T> *divisors = nullptr)
@@ -23,7 +24,7 @@ DEVICE pivot_record factor_cholesky(rows<T, WIDTH, LANES> &a, int pivots,
             diagonal = from_parts<T>(real_part(diagonal));
         const real_of<T> scale = reciprocal_root(pivot);
         if (divisors && lane_index() == 0)
-            divisors[k] = {from_parts<T>(scale), 1};
+            divisors[k].scale = scale;
         UNROLL
         for (int r = k / LANES; r < a.HEIGHT; r++)
             a.x[r][k] = a.x[r][k] * scale;
