@@ -1,6 +1,6 @@
 # make            the library, shoal-bench and the examples, in $(BUILD)
 # make deps       installs what is missing (Debian, Ubuntu)
-# make demo       runs an example and a short bench table
+# make demo       runs the examples and a short bench table
 # make test       runs the tests on the CPU, in the emulator, and on the GPU if there is one
 # make lint       checks the format, and runs clang-tidy
 #
@@ -76,7 +76,7 @@ $(BUILD)/libshoal.so: $(LIBRARY_OBJECTS)
 include $(wildcard bench/rules.mk examples/rules.mk tests/rules.mk .ci/rules.mk)
 
 PACKAGES := build-essential pkg-config libopenblas-openmp-dev liblapacke-dev liblapack3 libblas3 \
-            libsndfile1-dev libfftw3-dev libcriterion-dev
+            libsndfile1-dev libfftw3-dev libsuitesparse-dev libcriterion-dev
 deps:
 	@missing=$$(for p in $(PACKAGES); do \
 	    dpkg-query -W -f='$${Status}\n' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \

@@ -76,8 +76,7 @@ shoal_status shoal_trsm(shoal_queue *queue, shoal_side side, shoal_uplo uplo, sh
     REQUIRE(&r, side == SHOAL_LEFT || side == SHOAL_RIGHT,
             "side is %d, but must be SHOAL_LEFT or SHOAL_RIGHT", (int)side);
     check_triangle(&r, uplo);
-    REQUIRE(&r, diag == SHOAL_UNIT || diag == SHOAL_NON_UNIT,
-            "diag is %d, but must be SHOAL_UNIT or SHOAL_NON_UNIT", (int)diag);
+    const bool unit = is_unit(&r, diag);
 
     bool upper = (uplo == SHOAL_UPPER) == (trans == SHOAL_NO_TRANS);
     A = transformed(&r, "trans", trans, A);
@@ -86,7 +85,7 @@ shoal_status shoal_trsm(shoal_queue *queue, shoal_side side, shoal_uplo uplo, sh
         B = shoal_transpose(B);
         upper = !upper;
     }
-    substitution t = {.first = {.upper = upper, .unit = diag == SHOAL_UNIT}};
+    substitution t = {.first = {.upper = upper, .unit = unit}};
     bind_operand(&r, &t.first.a, "A", 6, A, DIM_N, DIM_N, READ);
     bind_operand(&r, &t.b, side == SHOAL_LEFT ? "B" : "B^T", 7, B, DIM_N, DIM_RHS, WRITTEN);
     t.alpha = checked_scalar(&r, "alpha", alpha);

@@ -3,13 +3,6 @@
 
 #include <shoal/cholesky.h>
 
-/* A = U^H U is the lower case on the adjoint view, which is A again. */
-static shoal_batch as_lower(request *r, shoal_uplo uplo, shoal_batch A)
-{
-    check_triangle(r, uplo);
-    return uplo == SHOAL_UPPER ? adjoint_of(A) : A;
-}
-
 shoal_status shoal_potrf(shoal_queue *queue, shoal_uplo uplo, shoal_batch A, int *info)
 {
     request r = request_for(queue, "potrf");

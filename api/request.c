@@ -85,7 +85,7 @@ static void check_size(request *r, dimension d, int size)
     for (int i = 0; i <= last; i++) {
         const operand *o = &r->job.operands[i];
         const shoal_batch *B = &o->batch;
-        if (B->form == SHOAL_VARIABLE ||
+        if (has_variable_sizes(o) ||
             ((o->rows != d || B->m == size) && (o->columns != d || B->n == size)))
             continue;
         REQUIRE(r, i != last, "%s is %d x %d, but must be square", r->names[i], A->m, A->n);
@@ -94,38 +94,59 @@ static void check_size(request *r, dimension d, int size)
     }
 }
 
-void bind_operand(request *r, view *v, const char *name, int argument, shoal_batch batch,
-                  dimension rows, dimension columns, unsigned use)
+void check_batch(request *r, const char *name, const shoal_batch *batch, unsigned use)
 {
-    if (batch.form == SHOAL_ABSENT) {
+    if (batch->form == SHOAL_ABSENT) {
         REQUIRE(r, use & OPTIONAL, "%s is shoal_none(), but is not optional", name);
         return;
     }
-    REQUIRE(r, !batch.fault, "%s has %s (%" PRId64 ")", name, batch.fault, batch.fault_value);
+    REQUIRE(r, !batch->fault, "%s has %s (%" PRId64 ")", name, batch->fault, batch->fault_value);
     if (r->outcome.status != SHOAL_OK)
         return;
-    const int i = r->job.operand_count++;
-    r->job.operands[i] = (operand){batch, rows, columns, argument};
-    r->job.views[i] = v;
-    r->names[i] = name;
+    const shoal_type type = use & INTEGER ? SHOAL_INT : use & REAL ? real_type(r->type) : r->type;
+    REQUIRE(r, r->type != SHOAL_INT || use & ANY_TYPE,
+            "%s has type SHOAL_INT, but must be real or complex", name);
+    REQUIRE(r, batch->type == type, "%s has type %s, but must have %s", name,
+            type_name(batch->type), type_name(type));
+    if (use & WRITTEN)
+        check_distinct(r, name, batch);
+    check_addresses(r, name, batch);
+}
+
+/* Pivots may be more than are needed, and are clipped. */
+static void check_pivots(request *r, const char *name, shoal_batch *ipiv)
+{
+    const int needed = job_pivots(&r->job);
+    REQUIRE(r,
+            ipiv->m >= needed || ipiv->form == SHOAL_VARIABLE ||
+                has_variable_sizes(&r->job.operands[0]),
+            "%s has %d rows, but must have at least %d", name, ipiv->m, needed);
+    ipiv->m = smaller(ipiv->m, needed);
+}
+
+void bind_operand(request *r, view *v, const char *name, int argument, shoal_batch batch,
+                  dimension rows, dimension columns, unsigned use)
+{
+    const int i = r->job.operand_count;
     if (i == 0) {
         r->type = batch.type;
         r->count = batch.count;
-        REQUIRE(r, batch.type != SHOAL_INT || use & ANY_TYPE,
-                "%s has type SHOAL_INT, but must be real or complex", name);
     }
-    const shoal_type type = use & REAL ? real_type(r->type) : r->type;
-    REQUIRE(r, batch.type == type, "%s has type %s, but must have %s", name, type_name(batch.type),
-            type_name(type));
+    check_batch(r, name, &batch, use);
+    if (batch.form == SHOAL_ABSENT || r->outcome.status != SHOAL_OK)
+        return;
     REQUIRE(r, batch.count == r->count, "%s has a count of %d, but %s has %d", name, batch.count,
             r->names[0], r->count);
-    if (batch.form != SHOAL_VARIABLE) {
+    if (rows == DIM_PIVOTS)
+        check_pivots(r, name, &batch);
+    r->job.operands[i] = (operand){batch, rows, columns, argument, (use & CUT) != 0};
+    r->job.views[i] = v;
+    r->names[i] = name;
+    r->job.operand_count++;
+    if (!has_variable_sizes(&r->job.operands[i])) {
         check_size(r, rows, batch.m);
         check_size(r, columns, batch.n);
     }
-    if (use & WRITTEN)
-        check_distinct(r, name, &batch);
-    check_addresses(r, name, &batch);
 }
 
 void check_triangle(request *r, shoal_uplo uplo)
@@ -178,13 +199,46 @@ shoal_batch transformed(request *r, const char *name, shoal_trans trans, shoal_b
     return trans == SHOAL_NO_TRANS ? A : trans == SHOAL_TRANS ? shoal_transpose(A) : adjoint_of(A);
 }
 
+shoal_batch as_lower(request *r, shoal_uplo uplo, shoal_batch A)
+{
+    check_triangle(r, uplo);
+    return uplo == SHOAL_UPPER ? adjoint_of(A) : A;
+}
+
+bool is_unit(request *r, shoal_diag diag)
+{
+    REQUIRE(r, diag == SHOAL_NON_UNIT || diag == SHOAL_UNIT,
+            "diag is %d, but must be SHOAL_UNIT or SHOAL_NON_UNIT", (int)diag);
+    return diag == SHOAL_UNIT;
+}
+
+/* Operands may not overlap in any other way, so their sizes need no comparing. */
+bool is_same_batch(const shoal_batch *A, const shoal_batch *B)
+{
+    return A->data == B->data && A->form == B->form && A->first_row == B->first_row &&
+           A->first_column == B->first_column;
+}
+
+double checked_floor(request *r, const shoal_pivot_floor *pivot_floor)
+{
+    if (!pivot_floor)
+        return 0;
+    r->replaced = pivot_floor->replaced;
+    return checked_magnitude(r, "the floor's magnitude", pivot_floor->magnitude);
+}
+
+void report_failures(request *r, int *info)
+{
+    r->info = info;
+    r->factors = true;
+}
+
 void report_factorization(request *r, factorization *t, int first_column, int *info)
 {
     const int last = INT_MAX - smaller(r->job.operands[0].batch.m, r->job.operands[0].batch.n);
     REQUIRE(r, first_column >= 0 && first_column <= last,
             "first_column is %d, but must be from 0 to %d", first_column, last);
     t->first_column = first_column;
-    r->info = info;
-    r->factors = true;
+    report_failures(r, info);
     r->continues = first_column > 0;
 }

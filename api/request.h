@@ -7,6 +7,8 @@
 #include "batched/drivers.h"
 #include "vbatched/classes.h"
 
+#include <shoal/lu.h>
+
 typedef struct {
     shoal_queue *queue;
     outcome outcome;
@@ -29,10 +31,15 @@ request request_for(shoal_queue *queue, const char *routine);
 typedef enum {
     READ = 0,
     WRITTEN = 1,
-    OPTIONAL = 2, /* may be shoal_none() */
-    REAL = 4,     /* has the real type of the call's precision */
-    ANY_TYPE = 8  /* SHOAL_INT too */
+    OPTIONAL = 2,  /* may be shoal_none() */
+    REAL = 4,      /* has the real type of the call's precision */
+    INTEGER = 8,   /* has SHOAL_INT */
+    ANY_TYPE = 16, /* the first operand may have that too */
+    CUT = 32       /* is the part of the batch that its dimensions name, in a front */
 } usage;
+
+/* Checks a batch by itself, once the first operand has given the call its type. */
+void check_batch(request *r, const char *name, const shoal_batch *batch, unsigned use);
 
 /* Makes `batch`, which is argument number `argument` and already reduced to the task's variant, the
  * view `*v` of the task. */
@@ -56,6 +63,18 @@ double checked_magnitude(request *r, const char *name, double x);
 shoal_batch transformed(request *r, const char *name, shoal_trans trans, shoal_batch A);
 
 shoal_batch adjoint_of(shoal_batch A);
+
+/* Checks `uplo`. The upper case is the lower one on the adjoint view. */
+shoal_batch as_lower(request *r, shoal_uplo uplo, shoal_batch A);
+
+bool is_unit(request *r, shoal_diag diag);
+bool is_same_batch(const shoal_batch *A, const shoal_batch *B);
+
+/* Returns the floor's magnitude, or 0 for none, and has the request count in its `replaced`. */
+double checked_floor(request *r, const shoal_pivot_floor *pivot_floor);
+
+/* For a routine whose members can fail. */
+void report_failures(request *r, int *info);
 
 /* Has the task, whose matrix is bound, report to `info` as a panel at `first_column`. */
 void report_factorization(request *r, factorization *t, int first_column, int *info);

@@ -1,12 +1,13 @@
 /* Runs a checked request: a rehearsal, one allocation, and then the real thing. */
 #include "api/request.h"
 
+#include <limits.h>
 #include <stdalign.h>
 
 static void run_job(call *c, const job *j)
 {
     for (int i = 0; i < j->operand_count; i++)
-        if (j->operands[i].batch.form == SHOAL_VARIABLE) {
+        if (has_variable_sizes(&j->operands[i])) {
             run_by_classes(c, j);
             return;
         }
@@ -85,6 +86,7 @@ shoal_status submit(request *r, operation op, driver *run, void *task)
               .outcome = &r->outcome,
               .type = r->type,
               .count = r->count,
+              .order = INT_MAX,
               .members = {.count = r->count,
                           .info = r->info,
                           .replaced = r->replaced,

@@ -21,6 +21,7 @@ typedef struct {
     /* A fresh kernel is the only one to see its members: it overwrites `info` and `replaced`. Any
      * other skips the members whose `info` is not 0, and adds to `replaced`. */
     bool fresh;
+    bool persists;        /* no member is skipped, and its first failure stands */
     int *info, *replaced; /* by index; either may be NULL */
     failure_log *log;     /* NULL when the caller gave an `info` */
     const char *routine;
@@ -43,7 +44,7 @@ PORTABLE int index_at(const members *ms, int position)
 
 PORTABLE bool is_skipped(const members *ms, int position)
 {
-    return !ms->fresh && ms->info && ms->info[index_at(ms, position)] != 0;
+    return !ms->fresh && !ms->persists && ms->info && ms->info[index_at(ms, position)] != 0;
 }
 
 PORTABLE void log_failure(const members *ms, int index, int info)
@@ -64,6 +65,8 @@ PORTABLE void log_failure(const members *ms, int index, int info)
  * the empty ones too, in every kernel whose routine has an `info`. */
 PORTABLE void report(const members *ms, int index, int info, int replaced)
 {
+    if (ms->persists && info != 0 && ms->info[index] != 0)
+        info = 0;
     if (ms->info && (ms->fresh || info != 0))
         ms->info[index] = info;
     if (ms->replaced && (ms->fresh || replaced != 0))

@@ -30,6 +30,12 @@ PORTABLE int larger(int a, int b)
     return a > b ? a : b;
 }
 
+/* Of two sizes. */
+PORTABLE int saturated_sum(int a, int b)
+{
+    return a + smaller(b, INT32_MAX - a);
+}
+
 /* How many pieces of `size` cover n. Right up to INT_MAX. */
 PORTABLE int pieces(int n, int size)
 {

@@ -10,10 +10,18 @@ static bool can_run(const struct device *d, const plan *p)
 {
     if (p->kernel)
         return !p->kernel->accepts || p->kernel->accepts(d, p);
-    /* Splitting cov_solve stores every covariance: for variable sizes, count times the maxima. */
-    if (p->problem.op == OP_COV_SOLVE && p->problem.variable)
-        return false;
-    return p->problem.order > p->parameter;
+    const problem *asked = &p->problem;
+    switch (asked->op) {
+    case OP_COV_SOLVE: /* it stores every covariance: for variable sizes, count times the maxima */
+        return !asked->variable && asked->order > p->parameter;
+    case OP_GETRF:
+        return asked->beside > 0 || (asked->breadth > p->parameter && asked->order > 0);
+    case OP_FRONT_LU:
+    case OP_FRONT_CHOLESKY:
+        return true;
+    default:
+        return asked->order > p->parameter;
+    }
 }
 
 plan tuning_plan(const tuning *t, const struct device *d, problem p)

@@ -11,10 +11,19 @@ typedef enum {
     OP_POINTERS,
     OP_GEMM,
     OP_TRSM,
+    OP_TRMM,
     OP_POTRF,
     OP_GETRF_NOPIV,
     OP_LOAD_DIAGONAL,
     OP_COV_SOLVE,
+    OP_GETRF,
+    OP_LASWP,
+    OP_CHECK_DIAGONAL,
+    OP_INVERT,
+    OP_FRONT_LU,
+    OP_FRONT_CHOLESKY,
+    OP_EXTEND,
+    OP_ADD_ENTRIES,
     OP_COUNT
 } operation;
 
@@ -26,6 +35,10 @@ typedef struct {
     int breadth; /* right-hand sides; for gemm and copy, the smaller dimension of the result */
     int count;
     bool variable;
+
+    /* For getrf and fronts, `order` and `breadth` are the matrix's rows and columns, and these are
+     * the right-hand sides. No rule speaks of them, but a kernel may find them too many. */
+    int beside;
 } problem;
 
 struct call;
@@ -79,7 +92,7 @@ C_LINKAGE shoal_status tuning_prepend(tuning *t, const char *text, const kernel 
                                       outcome *o);
 
 /* Follows the first rule that covers the problem and can run it. The built-in tables end in rules
- * that run any. A rule to split applies only to orders above its parameter. */
+ * that run any. A rule to split applies only where there is something to split. */
 C_LINKAGE plan tuning_plan(const tuning *t, const struct device *d, problem p);
 
 /* The largest order below the problem's at which some rule for it ends, or 0. */

@@ -72,6 +72,12 @@ PORTABLE member member_block(member a, int i, int j, int m, int n)
     return a;
 }
 
+/* Element i of a column of integers. */
+PORTABLE int *integer_at(const member *a, int i)
+{
+    return (int *)advanced(a->data, i * a->row_stride);
+}
+
 PORTABLE member member_transpose(member a)
 {
     const member t = {a.data, a.n, a.m, a.column_stride, a.row_stride};

@@ -6,13 +6,41 @@
 #include "kernels/backend.h"
 
 driver copy_driver, pointers_driver, gemm_driver, trsm_driver, potrf_driver, getrf_nopiv_driver,
-    cov_solve_driver;
+    cov_solve_driver, getrf_driver, laswp_driver, front_lu_driver, front_cholesky_driver,
+    extension_driver, entries_driver;
+
+/* These take a `front`, and only compose other drivers. */
+driver lu_forward_driver, lu_backward_driver, cholesky_forward_driver, cholesky_backward_driver;
+
+/* B becomes A^-1 B. If A is `transposed`, it is the transposed view of the factors. */
+typedef struct {
+    view a, ipiv, b;
+    bool transposed;
+} pivoted_solve;
+
+driver getrs_driver;
+
+/* Applies all of `ipiv`, which counts rows from `origin` before those of A. */
+void exchange_rows(call *c, view a, view ipiv, int origin);
+
+/* The first two take a `triangle`, and the last a `pivoted_solve` without B. */
+driver trtri_driver, potri_driver, getri_driver;
+
+/* getri_driver, for factors that are known to have no zero on the diagonal. */
+void invert_lu(call *c, view a, view ipiv);
 
 /* B = T^-1 B. */
 void solve_with(call *c, triangle t, view b);
 
-/* A part of C loses A B. */
+/* B = alpha T B. */
+void multiply_by(call *c, double alpha, triangle t, view b);
+
+/* A part of the result gains alpha A B, or loses A B. */
+void accumulate_product(call *c, double alpha, view a, view b, view result, shoal_uplo part);
 void subtract_product(call *c, view a, view b, view result, shoal_uplo part);
+
+/* The lower triangle of the result gains alpha A A^H, and gets a real diagonal. */
+void add_hermitian_product(call *c, double alpha, view a, view result);
 
 /* The solves that follow a factorization: B = A^-1 B, given the factors in A. */
 substitution cholesky_solve(view a, view b);
@@ -20,6 +48,7 @@ substitution lu_solve(view a, view b);
 
 /* The table's plan for the call's members. One that splits marks the call as chained. */
 plan plan_for(call *c, operation op, int order, int breadth);
+plan plan_beside(call *c, operation op, int order, int breadth, int beside);
 
 /* Runs the plan's kernel, unless this is a rehearsal or the call has failed. */
 void launch(call *c, plan p, const void *task);

@@ -8,12 +8,30 @@ void gemm_driver(call *c, const void *task)
         launch(c, plan_for(c, OP_GEMM, larger(t->c.m, t->c.n), smaller(t->c.m, t->c.n)), t);
 }
 
+static product update_of(double alpha, view a, view b, view result, shoal_uplo part)
+{
+    return (product){.a = a,
+                     .b = b,
+                     .c = result,
+                     .alpha = shoal_real(alpha),
+                     .beta = shoal_real(1),
+                     .part = part};
+}
+
+void accumulate_product(call *c, double alpha, view a, view b, view result, shoal_uplo part)
+{
+    const product update = update_of(alpha, a, b, result, part);
+    gemm_driver(c, &update);
+}
+
 void subtract_product(call *c, view a, view b, view result, shoal_uplo part)
 {
-    gemm_driver(c, &(product){.a = a,
-                              .b = b,
-                              .c = result,
-                              .alpha = shoal_real(-1),
-                              .beta = shoal_real(1),
-                              .part = part});
+    accumulate_product(c, -1, a, b, result, part);
+}
+
+void add_hermitian_product(call *c, double alpha, view a, view result)
+{
+    product update = update_of(alpha, a, adjoint(a), result, SHOAL_LOWER);
+    update.real_diagonal = true;
+    gemm_driver(c, &update);
 }

@@ -1,12 +1,17 @@
 /* From the tuning table to a kernel. */
 #include "batched/drivers.h"
 
-plan plan_for(call *c, operation op, int order, int breadth)
+plan plan_beside(call *c, operation op, int order, int breadth, int beside)
 {
-    const problem asked = {op, c->type, order, breadth, c->count, c->variable};
+    const problem asked = {op, c->type, order, breadth, c->count, c->variable, beside};
     const plan p = tuning_plan(c->tuning, c->device, asked);
     c->chained |= !p.kernel;
     return p;
+}
+
+plan plan_for(call *c, operation op, int order, int breadth)
+{
+    return plan_beside(c, op, order, breadth, 0);
 }
 
 void launch(call *c, plan p, const void *task)

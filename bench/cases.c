@@ -28,20 +28,60 @@ static int completed_extent(const bench_case *c, axis a, int given, origin at)
     return given;
 }
 
+/* The defaults would hide a misspelt or forgotten column. */
+static void note_missing_columns(const member_sizes *sizes)
+{
+    if (!sizes->has_pivots && (sizes->ignored || sizes->has_levels))
+        note("%s: there is no column \"npiv\", so a front has k pivots, or half its order",
+             sizes->name);
+    if (sizes->ignored && !(sizes->has_pivots && sizes->has_levels))
+        note("%s: \"%.40s\" is ignored; the columns are level, nfront and npiv", sizes->name,
+             sizes->ignored);
+}
+
+/* Of a list of fronts, n selects some. Any other routine takes the whole list. */
+static void complete_from_list(bench_case *c, origin at)
+{
+    const member_sizes *sizes = c->sizes;
+    c->shape.n = c->shape.n > 0 ? c->shape.n : sizes->largest;
+    const int taken = count_within(sizes, c->shape.n);
+    c->count = c->count > 0 ? c->count : taken;
+    if (!c->routine->of_fronts && taken < sizes->length)
+        refuse(at, "n is %d, but %s has a member of order %d", c->shape.n, sizes->name,
+               sizes->largest);
+    if (taken == 0)
+        refuse(at, "n is %d, but every front of %s is larger", c->shape.n, sizes->name);
+    if (c->routine->of_fronts)
+        note_missing_columns(sizes);
+}
+
+int pivots_of_order(const bench_case *c, int order)
+{
+    return c->shape.k > 0 ? smaller(c->shape.k, order) : pieces(order, 2);
+}
+
+/* A front needs no right-hand sides, and in a variable batch no k. */
+static void complete_front(bench_case *c, origin at)
+{
+    if (c->sizes->kind == SIZES_FIXED)
+        c->shape.k = pivots_of_order(c, c->shape.n);
+    else if (c->shape.k > 0 && c->sizes->has_pivots)
+        refuse(at, "k is %d, but %s gives each front's pivots", c->shape.k, c->sizes->name);
+}
+
 bench_case completed_case(bench_case c, origin at)
 {
-    if (c.sizes->kind == SIZES_LISTED) {
-        c.shape.n = c.shape.n > 0 ? c.shape.n : c.sizes->largest;
-        c.count = c.count > 0 ? c.count : c.sizes->length;
-        if (c.shape.n < c.sizes->largest)
-            refuse(at, "n is %d, but %s has a member of order %d", c.shape.n, c.sizes->name,
-                   c.sizes->largest);
-    }
+    if (c.sizes->kind == SIZES_LISTED)
+        complete_from_list(&c, at);
     if (c.shape.n == 0)
         refuse(at, "n must be at least 1");
     c.shape.m = completed_extent(&c, AXIS_M, c.shape.m, at);
-    c.shape.k = completed_extent(&c, AXIS_K, c.shape.k, at);
-    c.shape.nrhs = completed_extent(&c, AXIS_NRHS, c.shape.nrhs, at);
+    if (c.routine->of_fronts) {
+        complete_front(&c, at);
+    } else {
+        c.shape.k = completed_extent(&c, AXIS_K, c.shape.k, at);
+        c.shape.nrhs = completed_extent(&c, AXIS_NRHS, c.shape.nrhs, at);
+    }
     c.variants &= c.routine->variants | LAYOUT_VARIANTS;
     if (largest_operand(&c) > MAX_MEMBER_ENTRIES)
         refuse(at, "a member of %s would have %lld entries, above the limit of %d (8192 x 8192)",

@@ -36,6 +36,9 @@ void add_case(case_list *list, bench_case c, origin at);
 /* The shape of the case's member of the given order, in a variable batch. */
 shape shape_of_order(const bench_case *c, int order);
 
+/* The pivots of a front for which no list gives them. */
+int pivots_of_order(const bench_case *c, int order);
+
 /* The entries of a member's largest operand. */
 int64_t largest_operand(const bench_case *c);
 

@@ -1,6 +1,7 @@
 #include "bench/check.h"
 
 #include "bench/entries.h"
+#include "bench/front_check.h"
 #include "bench/residuals.h"
 
 #include <math.h>
@@ -26,30 +27,54 @@ static int octave_of(int order)
     return order > 1 ? ilogb(order - 1) + 1 : 0;
 }
 
-/* Members at even steps from the first to the last. Members of other orders run on other kernels,
- * so a variable batch adds the largest between each two powers of two. Returns their number. */
-static int choose_specimens(const workload *w, specimen *chosen)
+/* By the mean size of a member's largest operand. */
+static int affordable_specimens(const workload *w)
 {
-    const int affordable = (int)(CHECKED_ENTRIES / largest_operand(&w->c));
-    int count = smaller(w->c.count, smaller(larger(affordable, FEWEST_CHECKED), MOST_CHECKED));
-    for (int i = 1; i < count; i++)
-        chosen[i].member = (int)((int64_t)(w->c.count - 1) * i / (count - 1));
-    if (!w->orders)
-        return count;
+    double entries = 1;
+    for (int x = 0; x < MAX_ROLES; x++)
+        if (w->x[x].present)
+            entries = fmax(entries, (double)w->x[x].bytes / bytes_of(w->x[x].type) / w->c.count);
+    return smaller(larger((int)(CHECKED_ENTRIES / entries), FEWEST_CHECKED), MOST_CHECKED);
+}
+
+typedef struct {
+    specimen specimens[MOST_CHECKED + OCTAVES];
+    int count;
+    int omits; /* members up to this order */
+} choice;
+
+static void choose(const workload *w, choice *c, int member)
+{
+    bool wanted = shape_of_member(w, member).n > c->omits;
+    for (int i = 0; i < c->count; i++)
+        wanted &= c->specimens[i].member != member;
+    if (wanted)
+        c->specimens[c->count++].member = member;
+}
+
+/* Members at even steps from the first to the last. Members of other orders run on other kernels,
+ * so a variable batch adds the largest between each two powers of two. */
+static void choose_specimens(const workload *w, choice *c)
+{
+    const int *orders = w->members.orders;
+    const int steps = affordable_specimens(w) - 1;
+    for (int i = 0; i <= steps; i++)
+        choose(w, c, (int)((int64_t)(w->c.count - 1) * i / steps));
+    if (!orders)
+        return;
 
     int largest[OCTAVES] = {0};
     int member[OCTAVES] = {0};
     for (int b = 0; b < w->c.count; b++) {
-        const int octave = octave_of(w->orders[b]);
-        if (w->orders[b] > largest[octave]) {
-            largest[octave] = w->orders[b];
+        const int octave = octave_of(orders[b]);
+        if (orders[b] > largest[octave]) {
+            largest[octave] = orders[b];
             member[octave] = b;
         }
     }
     for (int octave = 0; octave < OCTAVES; octave++)
         if (largest[octave] > 0)
-            chosen[count++].member = member[octave];
-    return count;
+            choose(w, c, member[octave]);
 }
 
 static bool is_checked(const workload *w, int x)
@@ -72,10 +97,11 @@ static bool fetch(const workload *w, specimen *s)
 
 static double ratio_of(const workload *w, const specimen *s)
 {
+    const double epsilon = is_single(w->c.type) ? 0x1p-24 : 0x1p-53;
+    if (w->c.routine->of_fronts)
+        return front_ratio(w, s->member, s->output, epsilon);
     const shape sizes = shape_of_member(w, s->member);
-    if (sizes.n == 0)
-        return 0;
-    sample data = {.variants = w->c.variants, .epsilon = is_single(w->c.type) ? 0x1p-24 : 0x1p-53};
+    sample data = {.variants = w->c.variants, .epsilon = epsilon};
     for (int x = 0; x < MAX_ROLES; x++) {
         if (is_checked(w, x) && w->c.routine->roles[x].flow != OUTPUT)
             data.before[x] = input_matrix(&w->c, x, s->member, sizes);
@@ -90,16 +116,19 @@ static double ratio_of(const workload *w, const specimen *s)
     return ratio;
 }
 
-static void judge_members(const workload *w, verdict *v)
+static void judge_members(const workload *w, int omits, verdict *v)
 {
-    specimen chosen[MOST_CHECKED + OCTAVES] = {0};
-    const int count = choose_specimens(w, chosen);
+    choice c = {.omits = omits};
+    choose_specimens(w, &c);
+    specimen *chosen = c.specimens;
+    const int count = c.count;
     bool fetched = true;
     for (int i = 0; i < count; i++)
         fetched &= fetch(w, &chosen[i]);
     fetched &= shoal_queue_sync(w->machine->queue) == SHOAL_OK;
 
-#pragma omp parallel for schedule(dynamic) if (largest_operand(&w->c) < LARGE_MEMBER)
+    const bool side_by_side = w->c.routine->of_fronts || largest_operand(&w->c) < LARGE_MEMBER;
+#pragma omp parallel for schedule(dynamic) if (side_by_side)
     for (int i = 0; i < count; i++)
         chosen[i].ratio = fetched ? ratio_of(w, &chosen[i]) : NAN;
 
@@ -121,7 +150,7 @@ static void judge_info(const workload *w, verdict *v)
     shoal_queue *queue = w->machine->queue;
     const size_t count = (size_t)w->c.count;
     int *info = host_array(count, sizeof(int));
-    if (shoal_queue_copy(queue, info, w->arguments.info, count * sizeof(int)) != SHOAL_OK ||
+    if (shoal_queue_copy(queue, info, w->info, count * sizeof(int)) != SHOAL_OK ||
         shoal_queue_sync(queue) != SHOAL_OK)
         snprintf(v->fault, sizeof v->fault, "%s", shoal_queue_error(queue));
     for (int b = 0; b < w->c.count && !*v->fault; b++)
@@ -132,11 +161,18 @@ static void judge_info(const workload *w, verdict *v)
     free(info);
 }
 
-verdict check_output(const workload *w, bool with_info)
+verdict check_shoal(const workload *w)
 {
     verdict v = {0};
-    if (with_info)
+    if (w->c.routine->has_info)
         judge_info(w, &v);
-    judge_members(w, &v);
+    judge_members(w, 0, &v);
+    return v;
+}
+
+verdict check_peer(const workload *w)
+{
+    verdict v = {0};
+    judge_members(w, w->peer_omits, &v);
     return v;
 }

@@ -9,7 +9,9 @@ typedef struct {
     char fault[MESSAGE_SIZE]; /* empty if the output is right */
 } verdict;
 
-/* Reads every `info`, if asked to, and takes the error ratio of a spread of members. */
-verdict check_output(const workload *w, bool with_info);
+/* Both take the error ratio of a spread of members. The first also reads every `info`, and the
+ * second passes over the members that the peer omits. */
+verdict check_shoal(const workload *w);
+verdict check_peer(const workload *w);
 
 #endif

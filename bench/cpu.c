@@ -37,32 +37,34 @@ static bool lacpy(const peer_call *p, peer_matrix a, peer_matrix b)
     return LAPACK(p->type, lacpy, 'A', a.m, a.n, a.data, a.ld, b.data, b.ld) == 0;
 }
 
-static bool gemm(const peer_call *p, shoal_trans trans_a, shoal_trans trans_b, peer_matrix a,
-                 peer_matrix b, double beta, peer_matrix c)
+static bool gemm(const peer_call *p, shoal_trans trans_a, shoal_trans trans_b, double alpha,
+                 peer_matrix a, peer_matrix b, double beta, peer_matrix c)
 {
     const CBLAS_TRANSPOSE op_a = (CBLAS_TRANSPOSE)trans_a;
     const CBLAS_TRANSPOSE op_b = (CBLAS_TRANSPOSE)trans_b;
     const int k = inner_extent(trans_a, a);
-    const element one = element_of(p->type, 1);
+    const element factor = element_of(p->type, alpha);
     const element scale = element_of(p->type, beta);
     if (has_imaginary_part(p->type))
-        COMPLEX_BLAS(p->type, gemm, op_a, op_b, c.m, c.n, k, &one, a.data, a.ld, b.data, b.ld,
+        COMPLEX_BLAS(p->type, gemm, op_a, op_b, c.m, c.n, k, &factor, a.data, a.ld, b.data, b.ld,
                      &scale, c.data, c.ld);
     else
-        REAL_BLAS(p->type, gemm, op_a, op_b, c.m, c.n, k, 1, a.data, a.ld, b.data, b.ld,
+        REAL_BLAS(p->type, gemm, op_a, op_b, c.m, c.n, k, (float)alpha, a.data, a.ld, b.data, b.ld,
                   (float)beta, c.data, c.ld);
     return true;
 }
 
-static bool herk(const peer_call *p, peer_matrix a, double beta, peer_matrix c)
+static bool herk(const peer_call *p, double alpha, peer_matrix a, double beta, peer_matrix c)
 {
     const CBLAS_UPLO uplo = (CBLAS_UPLO)p->is.uplo;
     const CBLAS_TRANSPOSE op = (CBLAS_TRANSPOSE)p->is.trans;
     const int k = inner_extent(p->is.trans, a);
     if (has_imaginary_part(p->type))
-        COMPLEX_BLAS(p->type, herk, uplo, op, c.n, k, 1, a.data, a.ld, (float)beta, c.data, c.ld);
+        COMPLEX_BLAS(p->type, herk, uplo, op, c.n, k, (float)alpha, a.data, a.ld, (float)beta,
+                     c.data, c.ld);
     else
-        REAL_BLAS(p->type, syrk, uplo, op, c.n, k, 1, a.data, a.ld, (float)beta, c.data, c.ld);
+        REAL_BLAS(p->type, syrk, uplo, op, c.n, k, (float)alpha, a.data, a.ld, (float)beta, c.data,
+                  c.ld);
     return true;
 }
 
@@ -91,19 +93,50 @@ static bool potrs(const peer_call *p, peer_matrix a, peer_matrix b)
     return LAPACK(p->type, potrs, uplo_letter(p), a.n, b.n, a.data, a.ld, b.data, b.ld) == 0;
 }
 
-/* LAPACK always searches for pivots, but on these matrices it exchanges no rows. */
+/* LAPACK always searches for pivots, but where the routine has none it exchanges no rows. */
+static int *pivots_of(const peer_call *p)
+{
+    return p->x[IPIV].data ? p->x[IPIV].data : p->integers;
+}
+
 static bool getrf(const peer_call *p, peer_matrix a)
 {
-    return LAPACK(p->type, getrf, a.m, a.n, a.data, a.ld, p->integers) == 0;
+    return LAPACK(p->type, getrf, a.m, a.n, a.data, a.ld, pivots_of(p)) == 0;
 }
 
 static bool getrs(const peer_call *p, peer_matrix a, peer_matrix b)
 {
     const char op = p->is.trans == SHOAL_NO_TRANS ? 'N' : 'C';
-    return LAPACK(p->type, getrs, op, a.n, b.n, a.data, a.ld, p->integers, b.data, b.ld) == 0;
+    return LAPACK(p->type, getrs, op, a.n, b.n, a.data, a.ld, pivots_of(p), b.data, b.ld) == 0;
 }
 
-static const peer_library lapack = {laset, lacpy, gemm, herk, trsm, potrf, potrs, getrf, getrs};
+static bool laswp(const peer_call *p, peer_matrix a)
+{
+    return LAPACK(p->type, laswp, a.n, a.data, a.ld, 1, a.m, pivots_of(p), 1) == 0;
+}
+
+static bool getri(const peer_call *p, peer_matrix a, peer_matrix spare)
+{
+    return LAPACK(p->type, getri, a.n, a.data, a.ld, pivots_of(p), spare.data, a.n * a.n) == 0;
+}
+
+static bool inverse(const peer_call *p, peer_matrix a, peer_matrix x)
+{
+    return !p->second_way && lacpy(p, a, x) && getrf(p, x) && getri(p, x, a);
+}
+
+static bool potri(const peer_call *p, peer_matrix a)
+{
+    return LAPACK(p->type, potri, uplo_letter(p), a.n, a.data, a.ld) == 0;
+}
+
+static bool trtri(const peer_call *p, peer_matrix a)
+{
+    return LAPACK(p->type, trtri, uplo_letter(p), 'N', a.n, a.data, a.ld) == 0;
+}
+
+static const peer_library lapack = {laset, lacpy, gemm,  herk,  trsm,    potrf, potrs,
+                                    getrf, getrs, laswp, getri, inverse, potri, trtri};
 
 static int *identity_pivots(int n)
 {
@@ -113,18 +146,20 @@ static int *identity_pivots(int n)
     return pivots;
 }
 
-static bool run_peer(const workload *w, bool by_trsm)
+/* Large fronts go one after another, so that the library spreads each over the threads. */
+static bool run_peer(const workload *w, level l, bool second_way)
 {
-    const int count = w->c.count;
     bool done = true;
-#pragma omp parallel reduction(&& : done) if (count > 1)
+#pragma omp parallel reduction(&& : done) if (l.count > 1 && w->peer_omits == 0)
     {
-        peer_call p = peer_call_for(w, &lapack, by_trsm);
-        p.integers = identity_pivots(w->c.shape.n);
-#pragma omp for schedule(dynamic, larger(1, count / (64 * omp_get_num_threads())))
-        for (int b = 0; b < count; b++) {
+        peer_call p = peer_call_for(w, &lapack, second_way);
+        p.integers = identity_pivots(l.bounds.n);
+#pragma omp for schedule(dynamic, larger(1, l.count / (64 * omp_get_num_threads())))
+        for (int b = l.first; b < l.first + l.count; b++) {
+            if (shape_of_member(w, b).n <= w->peer_omits)
+                continue;
             aim_peer_call(&p, w, b);
-            done = done && (shape_of_member(w, b).n == 0 || w->c.routine->peer(&p));
+            done = done && w->c.routine->peer(&p);
         }
         free(p.integers);
     }

@@ -1,5 +1,7 @@
 #include "bench/entries.h"
 
+#include <math.h>
+
 enum { POOL_ENTRIES = 1 << 16, SMALLEST_POOL = 3, LARGEST_POOL = 61 };
 
 typedef struct {
@@ -7,6 +9,7 @@ typedef struct {
     filling filling;
     uint64_t seed;
     double diagonal;
+    int rows; /* that an exchange may name */
 } source;
 
 /* It is odd, so that members a power of two apart differ. */
@@ -18,6 +21,8 @@ int pool_size(const bench_case *c)
 
 shoal_type operand_type(const bench_case *c, int x)
 {
+    if (c->routine->roles[x].filling == EXCHANGES)
+        return SHOAL_INT;
     if (c->routine->roles[x].filling != WEIGHTS)
         return c->type;
     return is_single(c->type) ? SHOAL_S : SHOAL_D;
@@ -46,6 +51,8 @@ static double complex exact_entry(const source *s, int i, int j)
         return abs1(random_entry(s, i, j));
     case LOADING:
         return i == j ? DIAGONAL_LOADING : 0;
+    case EXCHANGES:
+        return i + 1 + (int)(abs1(random_entry(s, i, j)) * (s->rows - i));
     default:
         if (i == j)
             return s->diagonal;
@@ -63,19 +70,31 @@ static double complex rounded_to_single(double complex x)
     return single;
 }
 
-matrix input_matrix(const bench_case *c, int x, int member, shape s)
+void input_column(const bench_case *c, int x, int member, int j, matrix column)
 {
     const role *r = &c->routine->roles[x];
     const source from = {.type = operand_type(c, x),
                          .filling = r->filling,
                          .seed = 1 + (uint64_t)(member % pool_size(c) * MAX_ROLES + x),
-                         .diagonal = 1.5 * larger(c->shape.m, c->shape.n) + 1};
+                         .diagonal = 1.5 * larger(c->shape.m, c->shape.n) + 1,
+                         .rows = column.m};
     const bool single = is_single(from.type);
+    for (int i = 0; i < column.m; i++) {
+        const double complex value = exact_entry(&from, i, j);
+        column.entries[i] = single ? rounded_to_single(value) : value;
+    }
+}
+
+matrix input_matrix(const bench_case *c, int x, int member, shape s)
+{
+    const role *r = &c->routine->roles[x];
     const matrix a = zero_matrix(extent(s, r->rows), extent(s, r->columns));
     for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < a.m; i++) {
-            const double complex value = exact_entry(&from, i, j);
-            *entry(a, i, j) = single ? rounded_to_single(value) : value;
-        }
+        input_column(c, x, member, j, column_of(a, j));
     return a;
+}
+
+double complex probe_entry(int j)
+{
+    return cexp(M_PI * hashed((uint64_t)j + 1) * I);
 }

@@ -15,4 +15,10 @@ shoal_type operand_type(const bench_case *c, int x);
 /* Operand `x` of a member of the given shape, as the plain case has it. The caller frees it. */
 matrix input_matrix(const bench_case *c, int x, int member, shape s);
 
+/* One column of it. */
+void input_column(const bench_case *c, int x, int member, int j, matrix column);
+
+/* Of modulus 1, and a random phase. */
+double complex probe_entry(int j);
+
 #endif

@@ -35,8 +35,8 @@ static effort member_effort(const workload *w, shape s)
 
 effort effort_of(const workload *w)
 {
-    const int shapes = w->orders ? w->c.count : 1;
-    const int repeats = w->orders ? 1 : w->c.count;
+    const int shapes = w->members.orders ? w->c.count : 1;
+    const int repeats = w->members.orders ? 1 : w->c.count;
     effort total = {0};
     for (int b = 0; b < shapes; b++) {
         const effort e = member_effort(w, shape_of_member(w, b));
@@ -52,7 +52,8 @@ double floor_us(const workload *w, effort needed, effort rates)
     const double flop_rate = rates.flops * (is_single(w->c.type) ? p->single_speedup : 1);
     if (isnan(rates.bytes + flop_rate))
         return NAN;
-    return p->launch_us + 1e6 * fmax(needed.bytes / rates.bytes, needed.flops / flop_rate);
+    return p->launch_us * w->members.level_count +
+           1e6 * fmax(needed.bytes / rates.bytes, needed.flops / flop_rate);
 }
 
 static effort rates_of(machine *m, const char *name, int order, int count,

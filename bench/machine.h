@@ -2,7 +2,7 @@
 #ifndef BENCH_MACHINE_H
 #define BENCH_MACHINE_H
 
-#include "bench/cases.h"
+#include "bench/roster.h"
 
 struct workload;
 
@@ -21,7 +21,7 @@ typedef struct {
     void (*copy)(shoal_queue *, void *to, const void *from, size_t bytes);
     void (*start_clock)(shoal_queue *);
     double (*stop_clock)(shoal_queue *);
-    bool (*run_peer)(const struct workload *, bool by_trsm); /* false where it has none */
+    bool (*run_peer)(const struct workload *, level, bool second_way); /* false where it has none */
 } platform;
 
 extern const platform cpu_platform;

@@ -40,7 +40,7 @@ static void run_plan(bench *b, const workload *w, result r)
         count_fault(b, &w->c, r.plan, shoal_queue_error(b->machine.queue));
         return;
     }
-    const verdict v = check_output(w, w->c.routine->has_info);
+    const verdict v = check_shoal(w);
     r.error_ratio = v.ratio;
     r.wrong = *v.fault;
     print_result(&r, b->options.csv);

@@ -46,6 +46,20 @@ void free_matrix(matrix a)
     free(a.entries);
 }
 
+bool exchange_rows_of(matrix a, matrix pivots)
+{
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < pivots.m; i++) {
+            const int other = (int)creal(*entry(pivots, i, 0));
+            if (other <= i || other > a.m)
+                return false;
+            const double complex kept = *entry(a, i, j);
+            *entry(a, i, j) = *entry(a, other - 1, j);
+            *entry(a, other - 1, j) = kept;
+        }
+    return true;
+}
+
 void add_product(matrix c, double alpha, shoal_trans trans_a, matrix a, shoal_trans trans_b,
                  matrix b)
 {
@@ -83,6 +97,8 @@ bool is_single(shoal_type type)
 
 size_t bytes_of(shoal_type type)
 {
+    if (type == SHOAL_INT)
+        return sizeof(int);
     return (is_single(type) ? sizeof(float) : sizeof(double)) << has_imaginary_part(type);
 }
 
@@ -95,6 +111,8 @@ double complex load_element(shoal_type type, const void *array, size_t index)
         return ((const double *)array)[index];
     case SHOAL_C:
         return ((const float complex *)array)[index];
+    case SHOAL_INT:
+        return ((const int *)array)[index];
     default:
         return ((const double complex *)array)[index];
     }
@@ -111,6 +129,9 @@ void store_element(shoal_type type, void *array, size_t index, double complex x)
         break;
     case SHOAL_C:
         ((float complex *)array)[index] = (float complex)x;
+        break;
+    case SHOAL_INT:
+        ((int *)array)[index] = (int)creal(x);
         break;
     default:
         ((double complex *)array)[index] = x;

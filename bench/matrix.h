@@ -18,6 +18,12 @@ static inline double complex *entry(matrix a, int i, int j)
     return &a.entries[(size_t)j * (size_t)a.m + (size_t)i];
 }
 
+/* Shares the entries of `a`. */
+static inline matrix column_of(matrix a, int j)
+{
+    return (matrix){entry(a, 0, j), a.m, 1};
+}
+
 /* |re| + |im|, which LAPACK's tests use for the modulus. */
 double abs1(double complex x);
 
@@ -29,6 +35,9 @@ matrix zero_matrix(int m, int n);
 matrix moduli_of(matrix a);
 matrix leading_part(matrix a, shoal_uplo part, int m, int n);
 void free_matrix(matrix a);
+
+/* As laswp. False if a pivot is not its own row or a later one. */
+bool exchange_rows_of(matrix a, matrix pivots);
 
 void add_product(matrix c, double alpha, shoal_trans trans_a, matrix a, shoal_trans trans_b,
                  matrix b);

@@ -1,5 +1,5 @@
-/* Each routine as a sequence of another library's calls. On the GPU a sequence runs once, on whole
- * batches; on the CPU, once for each member. */
+/* Each routine as a sequence of another library's calls. A sequence runs once on whole batches,
+ * or once for each member: on the CPU, and for large fronts. */
 #ifndef BENCH_PEERS_H
 #define BENCH_PEERS_H
 
@@ -18,24 +18,31 @@ typedef struct peer_call {
     shoal_type type;
     call_options is;
     peer_matrix x[MAX_ROLES];
-    bool by_trsm;     /* solve with two calls of trsm */
+    int pivots;       /* of a front */
+    bool second_way;  /* solve with two calls of trsm, or invert in one call */
     bool by_pointers; /* no call may rely on the strides */
     int count;
-    int *integers; /* for the library's own use: info or pivots */
+    int *integers; /* for the library's own use: info, or pivots where the routine has none */
 } peer_call;
 
-/* alpha is 1. A function is NULL, or returns false, where the library cannot do the job. */
+/* A function is NULL, or returns false, where the library cannot do the job. Pivots are the call's
+ * operand IPIV, if it has one. */
 typedef struct peer_library {
     bool (*laset)(const peer_call *, peer_matrix a);
     bool (*lacpy)(const peer_call *, peer_matrix a, peer_matrix b);
-    bool (*gemm)(const peer_call *, shoal_trans, shoal_trans, peer_matrix a, peer_matrix b,
-                 double beta, peer_matrix c);
-    bool (*herk)(const peer_call *, peer_matrix a, double beta, peer_matrix c);
+    bool (*gemm)(const peer_call *, shoal_trans, shoal_trans, double alpha, peer_matrix a,
+                 peer_matrix b, double beta, peer_matrix c);
+    bool (*herk)(const peer_call *, double alpha, peer_matrix a, double beta, peer_matrix c);
     bool (*trsm)(const peer_call *, call_options, shoal_diag, peer_matrix a, peer_matrix b);
     bool (*potrf)(const peer_call *, peer_matrix a);
     bool (*potrs)(const peer_call *, peer_matrix a, peer_matrix b);
     bool (*getrf)(const peer_call *, peer_matrix a);
     bool (*getrs)(const peer_call *, peer_matrix a, peer_matrix b);
+    bool (*laswp)(const peer_call *, peer_matrix a);
+    bool (*getri)(const peer_call *, peer_matrix a, peer_matrix spare);
+    bool (*inverse)(const peer_call *, peer_matrix a, peer_matrix x); /* may overwrite a */
+    bool (*potri)(const peer_call *, peer_matrix a);
+    bool (*trtri)(const peer_call *, peer_matrix a);
 } peer_library;
 
 /* The columns of op(A). */
@@ -52,6 +59,13 @@ bool peer_posv(const peer_call *p);
 bool peer_getrf(const peer_call *p);
 bool peer_getrs(const peer_call *p);
 bool peer_gesv(const peer_call *p);
+bool peer_laswp(const peer_call *p);
+bool peer_inverse(const peer_call *p);
+bool peer_getri(const peer_call *p);
+bool peer_potri(const peer_call *p);
+bool peer_trtri(const peer_call *p);
+bool peer_front_lu(const peer_call *p);
+bool peer_front_cholesky(const peer_call *p);
 bool peer_cov_solve(const peer_call *p);
 
 #endif

@@ -1,6 +1,7 @@
 #include "bench/plans.h"
 
 #include "api/queue.h"
+#include "bench/roster.h"
 #include "bench/sheet.h"
 
 #include <limits.h>
@@ -8,16 +9,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The call that has the case's largest member. */
+static level top_call(const bench_case *c)
+{
+    if (!c->routine->of_fronts)
+        return (level){0, c->count, c->shape};
+    const roster r = roster_of(c);
+    const level top = top_level(r);
+    free_roster(r);
+    return top;
+}
+
 static problem problem_of(const bench_case *c)
 {
-    const operation op = c->routine->op;
-    const shape s = c->shape;
-    return (problem){.op = op,
-                     .type = c->type,
-                     .order = larger(s.m, s.n),
-                     .breadth = op == OP_COPY || op == OP_GEMM ? smaller(s.m, s.n) : s.nrhs,
-                     .count = c->count,
-                     .variable = c->sizes->kind != SIZES_FIXED};
+    const level top = top_call(c);
+    const shape s = top.bounds;
+    problem p = {.op = c->routine->op,
+                 .type = c->type,
+                 .order = larger(s.m, s.n),
+                 .breadth = s.nrhs,
+                 .count = top.count,
+                 .variable = c->sizes->kind != SIZES_FIXED};
+    if (p.op == OP_COPY || p.op == OP_GEMM) {
+        p.breadth = smaller(s.m, s.n);
+    } else if (p.op == OP_GETRF || p.op == OP_LASWP || c->routine->of_fronts) {
+        p.order = s.m;
+        p.breadth = s.n;
+        p.beside = c->routine == routine_named("inverse") ? s.n : s.nrhs;
+    }
+    return p;
 }
 
 static void write_name(char name[PLAN_SIZE], const char *kernel_name, int parameter)
@@ -61,12 +81,13 @@ void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *q
         for (int i = 0; (*k)->op == p.op && i < LENGTH((*k)->parameters) && (*k)->parameters[i];
              i++)
             add_plan(list, (*k)->name, (*k)->parameters[i]);
-    add_plan(list, "split", pieces(p.order, 2));
+    add_plan(list, "split", larger(1, pieces(p.op == OP_GETRF ? p.breadth : p.order, 2)));
 }
 
 /* A rule has only upper limits, so the first rule, to split, would take the pieces as well. This
  * moves it behind the others, and makes those stop just short of the problem. A factorization with
- * a solve splits into those two, so there the pieces are less broad, not smaller. */
+ * a solve splits into those two, so there the pieces are less broad, not smaller. So is
+ * the left half of getrf. */
 static void split_only_at_top(tuning *t, problem p)
 {
     rule *rules = t->rules[p.op];
@@ -78,6 +99,8 @@ static void split_only_at_top(tuning *t, problem p)
         rules[i] = rules[i + 1];
         if (sheds_solve)
             rules[i].breadth = 0;
+        else if (p.op == OP_GETRF && rules[i].order >= p.order)
+            rules[i].breadth = smaller(rules[i].breadth, p.breadth - 1);
         else
             rules[i].order = smaller(rules[i].order, p.order - 1);
     }
@@ -99,9 +122,12 @@ bool force_plan(shoal_queue *queue, const char *rules, const bench_case *c, cons
     name_current_plan(queue, c, chosen);
     if (!exists || strcmp(chosen, name) != 0)
         return false;
-    if (!queue->tuning.rules[p.op][0].kernel)
-        split_only_at_top(&queue->tuning, p);
-    return true;
+    const rule forced = queue->tuning.rules[p.op][0];
+    if (forced.kernel)
+        return true;
+    split_only_at_top(&queue->tuning, p);
+    /* No rule tells gesv from its getrf, which thus has to be split as well. */
+    return p.op != OP_GETRF || p.breadth > forced.parameter;
 }
 
 void name_current_plan(const shoal_queue *queue, const bench_case *c, char name[PLAN_SIZE])

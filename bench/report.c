@@ -30,7 +30,7 @@ void print_heading(const machine *m, effort rates, bool with_peer, bool csv)
     if (csv)
         printf("op,precision,m,n,k,nrhs,batch,sizes,variant,plan");
     else
-        printf("%-13s%5s%5s%5s%5s%8s", "routine", "m", "n", "k", "nrhs", "batch");
+        printf("%-16s%5s%5s%5s%5s%8s", "routine", "m", "n", "k", "nrhs", "batch");
     for (int i = 0; i < LENGTH(figures); i++) {
         if (csv)
             printf(",%s", figures[i].key);
@@ -75,7 +75,7 @@ static void print_table_row(const result *r, const double *values)
 {
     const bench_case *c = r->c;
     char names[NAMES_SIZE];
-    printf("%c %-11s %4d %4d %4d %4d %7d", precision_letter(c->type), c->routine->name, c->shape.m,
+    printf("%c %-14s %4d %4d %4d %4d %7d", precision_letter(c->type), c->routine->name, c->shape.m,
            c->shape.n, c->shape.k, c->shape.nrhs, c->count);
     for (int i = 0; i < LENGTH(figures); i++) {
         if (figures[i].title && isfinite(values[i]))

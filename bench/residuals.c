@@ -24,14 +24,24 @@ double laset_ratio(sample *s)
     return 0;
 }
 
-double lacpy_ratio(sample *s)
+static double copy_ratio(matrix a, matrix copy)
 {
-    const matrix a = s->before[0];
     for (int j = 0; j < a.n; j++)
         for (int i = 0; i < a.m; i++)
-            if (*entry(a, i, j) != *entry(s->after[1], i, j))
+            if (*entry(a, i, j) != *entry(copy, i, j))
                 return INFINITY;
     return 0;
+}
+
+double lacpy_ratio(sample *s)
+{
+    return copy_ratio(s->before[0], s->after[1]);
+}
+
+double laswp_ratio(sample *s)
+{
+    exchange_rows_of(s->before[0], s->before[IPIV]);
+    return copy_ratio(s->before[0], s->after[0]);
 }
 
 /* The largest |C - A op(B)| / (eps |A| |op(B)|) in a part of C, with BLAS's eps: twice LAPACK's. */
@@ -135,11 +145,13 @@ static void add_lu_adjoint(matrix a, double alpha, matrix factors)
     add_lu(a, alpha, factors, SHOAL_CONJ_TRANS);
 }
 
-/* |A - the product of its factors| / (n |A| eps). */
+/* |P^T A - the product of its factors| / (n |A| eps). */
 static double factor_ratio(const sample *s, recomposition *add_factors)
 {
     const matrix a = s->before[0];
     const double scale = a.n * one_norm(a) * s->epsilon;
+    if (!exchange_rows_of(a, s->after[IPIV]))
+        return INFINITY;
     add_factors(a, -1, s->after[0]);
     return one_norm(a) / scale;
 }
@@ -183,12 +195,66 @@ double getrf_ratio(sample *s)
 double getrs_ratio(sample *s)
 {
     const bool transposed = s->variants & VARIANT_TRANS;
+    exchange_rows_of(transposed ? s->after[1] : s->before[1], s->before[IPIV]);
     return factored_solution_ratio(s, transposed ? add_lu_adjoint : add_lu_product);
 }
 
 double gesv_ratio(sample *s)
 {
     return factor_and_solution_ratio(s, add_lu_product);
+}
+
+/* |P^T - A X| / (n |A| |X| eps), which is the right residual of the inverse X of P A. */
+static double right_inverse_ratio(const sample *s, matrix a, matrix x)
+{
+    const matrix residual = zero_matrix(a.n, a.n);
+    for (int j = 0; j < a.n; j++)
+        *entry(residual, j, j) = 1;
+    exchange_rows_of(residual, s->before[IPIV]);
+    add_product(residual, -1, SHOAL_NO_TRANS, a, SHOAL_NO_TRANS, x);
+    const double ratio = one_norm(residual) / (a.n * one_norm(a) * one_norm(x) * s->epsilon);
+    free_matrix(residual);
+    return ratio;
+}
+
+static double factored_inverse_ratio(const sample *s, recomposition *add_factors)
+{
+    const matrix x = s->after[0];
+    const matrix a = zero_matrix(x.n, x.n);
+    add_factors(a, 1, s->before[0]);
+    const double ratio = right_inverse_ratio(s, a, x);
+    free_matrix(a);
+    return ratio;
+}
+
+double inverse_ratio(sample *s)
+{
+    return right_inverse_ratio(s, s->before[0], s->after[1]);
+}
+
+double getri_ratio(sample *s)
+{
+    return factored_inverse_ratio(s, add_lu_product);
+}
+
+double potri_ratio(sample *s)
+{
+    const matrix x = s->after[0];
+    for (int j = 0; j < x.n; j++)
+        for (int i = 0; i < j; i++)
+            *entry(x, i, j) = conj(*entry(x, j, i));
+    return factored_inverse_ratio(s, add_cholesky_product);
+}
+
+double trtri_ratio(sample *s)
+{
+    const int n = s->before[0].n;
+    const matrix l = leading_part(s->before[0], SHOAL_LOWER, n, n);
+    const matrix x = leading_part(s->after[0], SHOAL_LOWER, n, n);
+    const double ratio = right_inverse_ratio(s, l, x);
+    free_matrix(l);
+    free_matrix(x);
+    return ratio;
 }
 
 double cov_solve_ratio(sample *s)

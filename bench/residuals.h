@@ -16,9 +16,10 @@ typedef struct sample {
 /* A right result has a ratio under this. */
 double ratio_limit(const routine *r);
 
-/* These two are 0 or infinite. */
+/* These three are 0 or infinite. */
 double laset_ratio(sample *s);
 double lacpy_ratio(sample *s);
+double laswp_ratio(sample *s);
 
 double gemm_ratio(sample *s);
 double covariance_ratio(sample *s);
@@ -29,6 +30,10 @@ double posv_ratio(sample *s);
 double getrf_ratio(sample *s);
 double getrs_ratio(sample *s);
 double gesv_ratio(sample *s);
+double inverse_ratio(sample *s);
+double getri_ratio(sample *s);
+double potri_ratio(sample *s);
+double trtri_ratio(sample *s);
 double cov_solve_ratio(sample *s);
 
 #endif

@@ -49,6 +49,43 @@ static double cov_solve_flops(shape s)
     return herk_flops(s) + cholesky_flops(s);
 }
 
+static double trtri_flops(shape s)
+{
+    return 1.0 * s.n * s.n * s.n / 3;
+}
+
+static double potri_flops(shape s)
+{
+    return 2 * trtri_flops(s);
+}
+
+static double getri_flops(shape s)
+{
+    return 4 * trtri_flops(s);
+}
+
+static double inverse_flops(shape s)
+{
+    return 6 * trtri_flops(s);
+}
+
+/* A factorization and its forward step, less those of the Schur complement. */
+static double front_flops(shape s, double cubes)
+{
+    const double n = s.n, rest = s.n - s.k;
+    return cubes * (n * n * n - rest * rest * rest) + s.nrhs * (n * n - rest * rest);
+}
+
+static double front_lu_flops(shape s)
+{
+    return front_flops(s, 2.0 / 3);
+}
+
+static double front_cholesky_flops(shape s)
+{
+    return front_flops(s, 1.0 / 3);
+}
+
 /* The calls that are timed. */
 
 static shoal_status call_laset(const arguments *a)
@@ -97,19 +134,71 @@ static shoal_status call_posv(const arguments *a)
     return shoal_posv(a->queue, a->is.uplo, a->x[0], a->x[1], a->info);
 }
 
-static shoal_status call_getrf(const arguments *a)
+static shoal_status call_getrf_nopiv(const arguments *a)
 {
     return shoal_getrf_nopiv(a->queue, a->x[0], NULL, a->info);
 }
 
-static shoal_status call_getrs(const arguments *a)
+static shoal_status call_getrs_nopiv(const arguments *a)
 {
     return shoal_getrs_nopiv(a->queue, a->is.trans, a->x[0], a->x[1], a->info);
 }
 
-static shoal_status call_gesv(const arguments *a)
+static shoal_status call_gesv_nopiv(const arguments *a)
 {
     return shoal_gesv_nopiv(a->queue, a->x[0], a->x[1], NULL, a->info);
+}
+
+static shoal_status call_laswp(const arguments *a)
+{
+    return shoal_laswp(a->queue, a->x[0], 1, a->x[0].m, a->x[IPIV], 1);
+}
+
+static shoal_status call_getrf(const arguments *a)
+{
+    return shoal_getrf(a->queue, a->x[0], a->x[IPIV], a->info);
+}
+
+static shoal_status call_getrs(const arguments *a)
+{
+    return shoal_getrs(a->queue, a->is.trans, a->x[0], a->x[IPIV], a->x[1], a->info);
+}
+
+static shoal_status call_gesv(const arguments *a)
+{
+    return shoal_gesv(a->queue, a->x[0], a->x[IPIV], a->x[1], a->info);
+}
+
+static shoal_status call_inverse(const arguments *a)
+{
+    return shoal_inverse(a->queue, a->x[0], a->x[1], a->info);
+}
+
+static shoal_status call_getri(const arguments *a)
+{
+    return shoal_getri(a->queue, a->x[0], a->x[IPIV], a->info);
+}
+
+static shoal_status call_potri(const arguments *a)
+{
+    return shoal_potri(a->queue, a->is.uplo, a->x[0], a->info);
+}
+
+static shoal_status call_trtri(const arguments *a)
+{
+    return shoal_trtri(a->queue, a->is.uplo, SHOAL_NON_UNIT, a->x[0], a->info);
+}
+
+static shoal_status call_front_lu(const arguments *a)
+{
+    const shoal_front fronts = shoal_front_whole(a->x[0], a->pivots, a->max_pivots);
+    return shoal_front_lu(a->queue, SHOAL_FACTORED, fronts, a->x[IPIV], a->x[1], NULL, a->info);
+}
+
+static shoal_status call_front_cholesky(const arguments *a)
+{
+    const shoal_front fronts = shoal_front_whole(a->x[0], a->pivots, a->max_pivots);
+    return shoal_front_cholesky(a->queue, a->is.uplo, fronts, a->x[1], a->info);
 }
 
 static shoal_status call_covariance(const arguments *a)
@@ -142,6 +231,7 @@ static shoal_status call_cov_solve(const arguments *a)
     {                                                                                              \
         AXIS_K, AXIS_ONE, INPUT, WEIGHTS, .only_in = VARIANT_WEIGHTS                               \
     }
+#define PIVOTS(rows, how) [IPIV] = {(rows), AXIS_ONE, (how), .filling = EXCHANGES}
 
 const routine routines[] = {
     {.name = "laset",
@@ -207,7 +297,7 @@ const routine routines[] = {
      .call = call_potrs,
      .error_ratio = potrs_ratio,
      .peer = peer_potrs,
-     .peer_may_use_trsm = true},
+     .peer_has_two_ways = true},
     {.name = "posv",
      .op = OP_POTRF,
      .roles = {TRIANGLE(IN_PLACE), RIGHT_HAND_SIDES},
@@ -217,13 +307,13 @@ const routine routines[] = {
      .call = call_posv,
      .error_ratio = posv_ratio,
      .peer = peer_posv,
-     .peer_may_use_trsm = true},
+     .peer_has_two_ways = true},
     {.name = "getrf_nopiv",
      .op = OP_GETRF_NOPIV,
      .roles = {{AXIS_M, AXIS_N, IN_PLACE, .filling = DOMINANT}},
      .has_info = true,
      .flops = lu_flops,
-     .call = call_getrf,
+     .call = call_getrf_nopiv,
      .error_ratio = getrf_ratio,
      .peer = peer_getrf},
     {.name = "getrs_nopiv",
@@ -232,19 +322,109 @@ const routine routines[] = {
      .variants = VARIANT_TRANS,
      .has_info = true,
      .flops = solve_flops,
-     .call = call_getrs,
+     .call = call_getrs_nopiv,
      .error_ratio = getrs_ratio,
      .peer = peer_getrs,
-     .peer_may_use_trsm = true},
+     .peer_has_two_ways = true},
     {.name = "gesv_nopiv",
      .op = OP_GETRF_NOPIV,
      .roles = {{AXIS_N, AXIS_N, IN_PLACE, .filling = DOMINANT}, RIGHT_HAND_SIDES},
      .has_info = true,
      .flops = lu_flops,
-     .call = call_gesv,
+     .call = call_gesv_nopiv,
      .error_ratio = gesv_ratio,
      .peer = peer_gesv,
-     .peer_may_use_trsm = true},
+     .peer_has_two_ways = true},
+    {.name = "laswp",
+     .op = OP_LASWP,
+     .roles = {{AXIS_M, AXIS_N, .flow = IN_PLACE}, PIVOTS(AXIS_M, INPUT)},
+     .flops = no_flops,
+     .call = call_laswp,
+     .error_ratio = laswp_ratio,
+     .peer = peer_laswp},
+    {.name = "getrf",
+     .op = OP_GETRF,
+     .roles = {{AXIS_M, AXIS_N, .flow = IN_PLACE}, PIVOTS(AXIS_MIN_MN, OUTPUT)},
+     .has_info = true,
+     .flops = lu_flops,
+     .call = call_getrf,
+     .error_ratio = getrf_ratio,
+     .peer = peer_getrf},
+    {.name = "getrs",
+     .op = OP_TRSM,
+     .roles = {{AXIS_N, AXIS_N, INPUT, .filling = LU_FACTORS},
+               RIGHT_HAND_SIDES,
+               PIVOTS(AXIS_N, INPUT)},
+     .variants = VARIANT_TRANS,
+     .has_info = true,
+     .flops = solve_flops,
+     .call = call_getrs,
+     .error_ratio = getrs_ratio,
+     .peer = peer_getrs},
+    {.name = "gesv",
+     .op = OP_GETRF,
+     .roles = {{AXIS_N, AXIS_N, .flow = IN_PLACE}, RIGHT_HAND_SIDES, PIVOTS(AXIS_N, OUTPUT)},
+     .has_info = true,
+     .flops = lu_flops,
+     .call = call_gesv,
+     .error_ratio = gesv_ratio,
+     .peer = peer_gesv},
+    {.name = "inverse",
+     .op = OP_GETRF,
+     .roles = {{AXIS_N, AXIS_N, INPUT, .spoiled_by_peer = true},
+               {AXIS_N, AXIS_N, .flow = OUTPUT},
+               [IPIV] = {AXIS_N, AXIS_ONE, OUTPUT, EXCHANGES, .only_in = WITH_PEER}},
+     .has_info = true,
+     .flops = inverse_flops,
+     .call = call_inverse,
+     .error_ratio = inverse_ratio,
+     .peer = peer_inverse,
+     .peer_has_two_ways = true},
+    {.name = "getri",
+     .op = OP_INVERT,
+     .roles = {{AXIS_N, AXIS_N, IN_PLACE, .filling = LU_FACTORS},
+               {AXIS_N, AXIS_N, OUTPUT, .only_in = WITH_PEER},
+               PIVOTS(AXIS_N, INPUT)},
+     .has_info = true,
+     .flops = getri_flops,
+     .call = call_getri,
+     .error_ratio = getri_ratio,
+     .peer = peer_getri},
+    {.name = "potri",
+     .op = OP_INVERT,
+     .roles = {TRIANGLE(IN_PLACE)},
+     .variants = VARIANT_UPPER,
+     .has_info = true,
+     .flops = potri_flops,
+     .call = call_potri,
+     .error_ratio = potri_ratio,
+     .peer = peer_potri},
+    {.name = "trtri",
+     .op = OP_INVERT,
+     .roles = {TRIANGLE(IN_PLACE)},
+     .variants = VARIANT_UPPER,
+     .has_info = true,
+     .flops = trtri_flops,
+     .call = call_trtri,
+     .error_ratio = trtri_ratio,
+     .peer = peer_trtri},
+    {.name = "front_lu",
+     .op = OP_FRONT_LU,
+     .roles = {{AXIS_N, AXIS_N, .flow = IN_PLACE}, RIGHT_HAND_SIDES, PIVOTS(AXIS_K, OUTPUT)},
+     .of_fronts = true,
+     .has_info = true,
+     .flops = front_lu_flops,
+     .call = call_front_lu,
+     .peer = peer_front_lu},
+    {.name = "front_cholesky",
+     .op = OP_FRONT_CHOLESKY,
+     .roles = {TRIANGLE(IN_PLACE), RIGHT_HAND_SIDES},
+     .variants = VARIANT_UPPER,
+     .of_fronts = true,
+     .has_info = true,
+     .flops = front_cholesky_flops,
+     .call = call_front_cholesky,
+     .peer = peer_front_cholesky},
     {.name = "covariance",
      .op = OP_GEMM,
      .roles = {SNAPSHOTS, TRIANGLE(OUTPUT), SNAPSHOT_WEIGHTS},
@@ -265,7 +445,7 @@ const routine routines[] = {
      .call = call_cov_solve,
      .error_ratio = cov_solve_ratio,
      .peer = peer_cov_solve,
-     .peer_may_use_trsm = true},
+     .peer_has_two_ways = true},
 };
 
 const int routine_count = LENGTH(routines);
@@ -288,13 +468,13 @@ bool has_axis(const routine *r, axis a)
 
 bool follows_order(const routine *r, axis a)
 {
-    return a != AXIS_ONE && (a == AXIS_M || a == AXIS_N || a == r->like_n);
+    return a != AXIS_ONE && (a == AXIS_M || a == AXIS_N || a == AXIS_MIN_MN || a == r->like_n);
 }
 
 int extent(shape s, axis a)
 {
-    const int extents[] = {
-        [AXIS_ONE] = 1, [AXIS_M] = s.m, [AXIS_N] = s.n, [AXIS_K] = s.k, [AXIS_NRHS] = s.nrhs};
+    const int extents[] = {[AXIS_ONE] = 1, [AXIS_M] = s.m,       [AXIS_N] = s.n,
+                           [AXIS_K] = s.k, [AXIS_NRHS] = s.nrhs, [AXIS_MIN_MN] = smaller(s.m, s.n)};
     return extents[a];
 }
 

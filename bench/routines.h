@@ -19,10 +19,10 @@ enum {
 };
 
 typedef struct {
-    int m, n, k, nrhs;
+    int m, n, k, nrhs; /* a front has k pivots */
 } shape;
 
-typedef enum { AXIS_ONE, AXIS_M, AXIS_N, AXIS_K, AXIS_NRHS } axis;
+typedef enum { AXIS_ONE, AXIS_M, AXIS_N, AXIS_K, AXIS_NRHS, AXIS_MIN_MN } axis;
 
 typedef enum { UNUSED, INPUT, OUTPUT, IN_PLACE } data_flow;
 
@@ -31,7 +31,8 @@ typedef enum {
     DOMINANT,   /* Hermitian, with a diagonal of 1.5 n + 1 */
     LU_FACTORS, /* the same, but divided by that number under the diagonal */
     WEIGHTS,    /* real, uniform in (0, 1) */
-    LOADING     /* DIAGONAL_LOADING times the identity */
+    LOADING,    /* DIAGONAL_LOADING times the identity */
+    EXCHANGES   /* integers: for each row, itself or a later one */
 } filling;
 
 #define DIAGONAL_LOADING 1.0
@@ -43,12 +44,14 @@ typedef struct {
     axis rows, columns;
     data_flow flow;
     filling filling;
-    bool triangular;     /* only one triangle is read or written */
-    unsigned adjoint_in; /* this variant stores the adjoint */
-    unsigned only_in;    /* if not 0, the operand exists only in this variant */
+    bool triangular;      /* only one triangle is read or written */
+    unsigned adjoint_in;  /* this variant stores the adjoint */
+    unsigned only_in;     /* if not 0, the operand exists only in this variant */
+    bool spoiled_by_peer; /* an input that has to be restored even so */
 } role;
 
-enum { MAX_ROLES = 4 };
+/* Pivots are always operand IPIV, so a routine shares its code with its twin that has none. */
+enum { IPIV = 2, MAX_ROLES = 4 };
 
 /* The options of LAPACK that a set of variants stands for. */
 typedef struct {
@@ -61,6 +64,8 @@ typedef struct {
     shoal_queue *queue;
     call_options is;
     shoal_batch x[MAX_ROLES];
+    const int *pivots; /* of each front; NULL for fixed sizes */
+    int max_pivots;
     int *info;
 } arguments;
 
@@ -74,10 +79,11 @@ typedef struct {
     unsigned variants;
     axis like_n; /* besides m: it defaults to n, and in a variable batch is each member's order */
     bool has_info;
-    bool peer_may_use_trsm; /* it has a solve, which two calls of trsm may beat */
+    bool of_fronts;
+    bool peer_has_two_ways;
     double (*flops)(shape); /* in real arithmetic */
     shoal_status (*call)(const arguments *);
-    double (*error_ratio)(struct sample *);
+    double (*error_ratio)(struct sample *); /* fronts have front_ratio instead */
     bool (*peer)(const struct peer_call *);
 } routine;
 

@@ -88,6 +88,11 @@ static bool allows(int wanted, int value)
     return wanted == 0 || wanted == value;
 }
 
+static bool allows_sizes(const member_sizes *wanted, const member_sizes *sizes)
+{
+    return !wanted || (wanted->kind == sizes->kind && wanted->list == sizes->list);
+}
+
 static bool passes(const selection *s, const bench_case *c)
 {
     bool has_order = s->range_count == 0;
@@ -95,7 +100,7 @@ static bool passes(const selection *s, const bench_case *c)
         has_order |= in_range(s->orders[i], c->shape.n);
     return has_order && (s->routines >> (c->routine - routines) & 1) && (s->types >> c->type & 1) &&
            allows(s->m, c->shape.m) && allows(s->k, c->shape.k) && allows(s->nrhs, c->shape.nrhs) &&
-           allows(s->count, c->count) && (!s->sizes || s->sizes == c->sizes) &&
+           allows(s->count, c->count) && allows_sizes(s->sizes, c->sizes) &&
            !(c->sizes->kind == SIZES_FIXED ? s->only_variable : s->only_fixed);
 }
 

@@ -179,7 +179,7 @@ int row_width(sheet row)
     return width;
 }
 
-static bool has_cell(sheet row, const char *names)
+bool has_cell(sheet row, const char *names)
 {
     char cell[CELL_SIZE];
     while (next_cell(&row, cell))
@@ -188,8 +188,14 @@ static bool has_cell(sheet row, const char *names)
     return false;
 }
 
+static bool is_same_line(const char *a, const char *b)
+{
+    const size_t length = strcspn(a, "\n");
+    return length == strcspn(b, "\n") && strncmp(a, b, length) == 0;
+}
+
 /* A title may hold a column's name as a word, so spaces are tried last, and then the header is the
- * last row that has the name. */
+ * last row that has the name; but joined files repeat theirs. */
 bool find_header(sheet *s, const char *names)
 {
     static const char *const separators[] = {",", ";", "\t", "|", " "};
@@ -198,7 +204,8 @@ bool find_header(sheet *s, const char *names)
         sheet row = *s;
         row.separators = separators[i];
         for (; first_row(&row) && row.at.line <= MAX_TITLE_LINES; next_line(&row))
-            if (has_cell(row, names) && (!header.next || *row.separators == ' '))
+            if (has_cell(row, names) &&
+                (!header.next || (*row.separators == ' ' && !is_same_line(row.next, header.next))))
                 header = row;
     }
     if (header.next)

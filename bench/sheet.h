@@ -34,6 +34,9 @@ bool next_cell(sheet *s, char cell[CELL_SIZE]);
 /* How many cells the row has left. */
 int row_width(sheet row);
 
+/* Whether one of them is one of `names`. */
+bool has_cell(sheet row, const char *names);
+
 /* Moves to the header: the first row in which, with one of the usual separators, some cell is one
  * of `names`. Without such a row it returns false and stays. */
 bool find_header(sheet *s, const char *names);

@@ -1,106 +1,17 @@
 #include "bench/sizes.h"
 
-#include "bench/cases.h"
+#include "aux/portable.h"
 #include "bench/sheet.h"
+#include "bench/size_file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define ORDER_NAMES "n order orders size sizes nfront"
-
 enum { PATH_SIZE = 4096 };
-
-static void add_order(member_sizes *sizes, const char *cell, origin at)
-{
-    const int order = whole_number(cell, MAX_EXTENT, at, "an order");
-    sizes->list[sizes->length++] = order;
-    sizes->largest = larger(sizes->largest, order);
-}
-
-/* Under a header, one column has the orders. */
-static void read_column(sheet *s, member_sizes *sizes)
-{
-    char cell[CELL_SIZE];
-    int column = -1;
-    int width = 0;
-    for (; next_cell(s, cell); width++) {
-        if (!is_one_of(cell, ORDER_NAMES))
-            continue;
-        if (column >= 0)
-            refuse(s->at, "columns %d and %d may both be the orders; rename one", column + 1,
-                   width + 1);
-        column = width;
-    }
-    while (next_row(s)) {
-        int cells = 0;
-        for (; next_cell(s, cell); cells++) {
-            if (cells >= width && *cell)
-                refuse(s->at, "the row has more cells than the header");
-            if (cells == column && !is_one_of(cell, ORDER_NAMES))
-                add_order(sizes, cell, s->at);
-        }
-        if (cells <= column)
-            refuse(s->at, "the row ends before the column of orders");
-    }
-}
-
-static bool starts_with_number(sheet row)
-{
-    const char first = row.next[strspn(row.next, ",;\t| \"+-")];
-    return isdigit((unsigned char)first);
-}
-
-/* Without a header, the orders are one row or one column, under any title. */
-static void read_numbers(sheet *s, member_sizes *sizes)
-{
-    char cell[CELL_SIZE];
-    bool more = first_row(s);
-    while (more && !starts_with_number(*s))
-        more = next_row(s);
-    for (int rows = 1; more; more = next_row(s), rows++) {
-        for (int cells = 0; next_cell(s, cell); cells++) {
-            if (cells > 0)
-                check_not_thousands(cell, s->at);
-            if (*cell)
-                add_order(sizes, cell, s->at);
-        }
-        if (rows > 1 && sizes->length > rows)
-            refuse(s->at, "there are several rows and several columns; write one order a line, or "
-                          "name the column of orders \"n\" in a header");
-    }
-}
-
-/* A title such as "Front sizes" has a column's name too, but no columns under its words. */
-static bool heads_columns(sheet header)
-{
-    sheet below = header;
-    if (!next_row(&below))
-        return true;
-    const int width = row_width(below);
-    if (*header.separators == ' ' || row_width(header) == 1)
-        return width == row_width(header) && (width > 1 || next_row(&below));
-    return true;
-}
-
-static void read_list(const char *path, member_sizes *sizes)
-{
-    char *text = read_text(path);
-    sheet s = sheet_of(text, path);
-    sizes->list = host_array(strlen(text) / 2 + 1, sizeof(int));
-    sheet header = s;
-    if (find_header(&header, ORDER_NAMES) && heads_columns(header))
-        read_column(&header, sizes);
-    else
-        read_numbers(&s, sizes);
-    if (sizes->largest == 0)
-        refuse((origin){path, 0}, "the list has no order above 0");
-    free(text);
-}
 
 /* Many cases may name one file, which is read once. */
 static const member_sizes *listed(const char *name, const char *beside, origin at)
@@ -116,18 +27,42 @@ static const member_sizes *listed(const char *name, const char *beside, origin a
              slash ? beside : "", name);
     struct stat file;
     if (stat(path, &file) != 0)
-        refuse(at, "the sizes are uniform, skewed, or a file of orders, but \"%s\": %s", path,
-               strerror(errno));
-    for (const struct known *k = known; k; k = k->next)
-        if (k->file.st_dev == file.st_dev && k->file.st_ino == file.st_ino)
-            return &k->sizes;
+        refuse(at, "the sizes are uniform, skewed, mixed, or a file of orders, but \"%s\": %s",
+               path, strerror(errno));
+    const struct known *same = known;
+    while (same && (same->file.st_dev != file.st_dev || same->file.st_ino != file.st_ino))
+        same = same->next;
+    if (same && strcmp(same->sizes.name, name) == 0)
+        return &same->sizes;
 
     struct known *k = host_array(1, sizeof *k);
-    *k = (struct known){
-        {.kind = SIZES_LISTED, .name = host_string(name, strlen(name))}, file, known};
+    *k = (struct known){same ? same->sizes : read_size_file(path), file, known};
+    k->sizes.name = host_string(name, strlen(name));
     known = k;
-    read_list(path, &k->sizes);
     return &k->sizes;
+}
+
+/* Uniform in [0, 1). */
+static double draw(uint64_t *state)
+{
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+/* The large members come first, where they are aligned as the peer likes them. */
+static const member_sizes *mixed_level(void)
+{
+    enum { LARGE = 4, TINY = 10000, LARGEST_TINY = 32 };
+    static const int large[LARGE] = {4000, 3328, 2688, 2000};
+    static member_sizes mixed = {.kind = SIZES_LISTED, .name = "mixed", .length = LARGE + TINY};
+    if (mixed.list)
+        return &mixed;
+    mixed.list = host_array(LARGE + TINY, sizeof(member_size));
+    mixed.largest = large[0];
+    uint64_t state = 1;
+    for (int b = 0; b < LARGE + TINY; b++)
+        mixed.list[b].order = b < LARGE ? large[b] : 1 + (int)(draw(&state) * LARGEST_TINY);
+    return &mixed;
 }
 
 const member_sizes *sizes_named(const char *name, const char *beside, origin at)
@@ -139,24 +74,35 @@ const member_sizes *sizes_named(const char *name, const char *beside, origin at)
         return &fixed;
     if (is_one_of(name, uniform.name))
         return &uniform;
+    if (is_one_of(name, "mixed"))
+        return mixed_level();
     return is_one_of(name, skewed.name) ? &skewed : listed(name, beside, at);
 }
 
-int *member_orders(const member_sizes *sizes, int bound, int count)
+int count_within(const member_sizes *sizes, int bound)
 {
-    if (sizes->kind == SIZES_FIXED)
-        return NULL;
-    int *orders = host_array((size_t)count, sizeof(int));
+    int count = 0;
+    for (int i = 0; i < sizes->length; i++)
+        count += sizes->list[i].order <= bound;
+    return count;
+}
+
+member_size *drawn_members(const member_sizes *sizes, int bound, int count)
+{
+    member_size *members = host_array((size_t)count, sizeof(member_size));
     uint64_t state = 1;
-    for (int b = 0; b < count; b++) {
-        state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        const double u = (double)(state >> 11) * 0x1p-53;
-        if (sizes->kind == SIZES_LISTED)
-            orders[b] = sizes->list[b % sizes->length];
-        else if (sizes->kind == SIZES_UNIFORM)
-            orders[b] = 1 + (int)(u * bound);
-        else
-            orders[b] = smaller((int)(4 * pow(bound / 4.0, u * u * u)), bound);
+    for (int b = 0, next = 0; b < count; b++) {
+        const double u = draw(&state);
+        if (sizes->kind == SIZES_UNIFORM) {
+            members[b].order = 1 + (int)(u * bound);
+        } else if (sizes->kind == SIZES_SKEWED) {
+            members[b].order = smaller((int)(4 * pow(bound / 4.0, u * u * u)), bound);
+        } else {
+            do {
+                members[b] = sizes->list[next];
+                next = (next + 1) % sizes->length;
+            } while (members[b].order > bound);
+        }
     }
-    return orders;
+    return members;
 }

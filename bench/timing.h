@@ -1,4 +1,5 @@
-/* Times calls: one warm-up, then the median of some runs, each on restored input. */
+/* Times calls: one warm-up, then the median of some runs, each on restored input. A run is
+ * the sum of its levels. */
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 

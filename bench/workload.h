@@ -5,6 +5,7 @@
 #include "bench/machine.h"
 #include "bench/matrix.h"
 #include "bench/peers.h"
+#include "bench/roster.h"
 
 /* One operand. Its members are column-major, and lie end to end. */
 typedef struct {
@@ -31,13 +32,14 @@ typedef struct {
 typedef struct workload {
     machine *machine;
     bench_case c;
-    int *orders; /* on the host; NULL for fixed sizes */
+    roster members;
+    int peer_omits; /* the peer takes only the members above this order */
     storage x[MAX_ROLES];
-    arguments arguments;
+    int *info;
     char fault[MESSAGE_SIZE]; /* why it could not be set up */
 
-    /* On the device, for a variable batch: its orders, and the pool that it is cut from. */
-    int *device_orders;
+    /* On the device, for a variable batch: its sizes, and the pool that it is cut from. */
+    int *device_orders, *device_pivots;
     char *pool;
     void **pool_pointers;
     int *pool_ld;
@@ -47,8 +49,10 @@ typedef struct workload {
 bool set_up_workload(workload *w, machine *m, const bench_case *c, bool with_peer);
 void free_workload(workload *w);
 
+arguments arguments_for(const workload *w, level l);
+
 /* Enqueues the copies that undo a call. */
-void restore_workload(const workload *w);
+void restore_level(const workload *w, level l);
 
 /* Sets `info` to a value that no routine gives. */
 enum { SPOILED_INFO = -99 };
@@ -59,9 +63,10 @@ placement place_of(const workload *w, int x, int member);
 
 /* Operand `x` as the plain case has it, from a copy of the member's bytes. The caller frees it. */
 matrix unpacked(const workload *w, int x, int member, const void *bytes);
+void unpack_column(const workload *w, int x, int member, const void *bytes, int j, matrix column);
 
 /* A peer's call without its matrices, and then the matrices that start at a member. */
-peer_call peer_call_for(const workload *w, const peer_library *library, bool by_trsm);
+peer_call peer_call_for(const workload *w, const peer_library *library, bool second_way);
 void aim_peer_call(peer_call *p, const workload *w, int member);
 
 #endif

@@ -1,23 +1,33 @@
 # The examples are built as a user's programs would be: on the public header and libshoal.so alone.
 
 BEAMFORMER := $(BUILD)/examples/beamformer
+MULTIFRONTAL := $(BUILD)/examples/multifrontal
 RECORDING ?= # a multichannel WAV file for test-examples to run on as well
+MATRICES ?= # likewise, a folder of Matrix Market files
 
-all: $(BEAMFORMER)
+all: $(BEAMFORMER) $(MULTIFRONTAL)
 
 $(BUILD)/obj/examples/%.c.o: INCLUDES := -Iinclude
 
-$(BEAMFORMER): $(call objects,$(wildcard examples/beamformer/*.c)) $(BUILD)/libshoal.so
+$(BEAMFORMER): $(call objects,$(wildcard examples/beamformer/*.c))
+$(BEAMFORMER): EXAMPLE_LIBS := -lsndfile -lfftw3f
+$(MULTIFRONTAL): $(call objects,$(wildcard examples/multifrontal/*.c))
+$(MULTIFRONTAL): EXAMPLE_LIBS := -lcholmod -lumfpack
+
+$(BEAMFORMER) $(MULTIFRONTAL): $(call objects,$(wildcard examples/common/*.c)) $(BUILD)/libshoal.so
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) $(filter %.o,$^) -L$(BUILD) -Wl,-rpath,'$$ORIGIN/..' \
-	    -lshoal -lsndfile -lfftw3f -lm -o $@
+	    -lshoal $(EXAMPLE_LIBS) -lm -o $@
 
-demo: $(BEAMFORMER) $(BUILD)/shoal-bench
+demo: $(BEAMFORMER) $(MULTIFRONTAL) $(BUILD)/shoal-bench
 	$(BEAMFORMER)
+	@echo
+	$(MULTIFRONTAL)
 	@echo
 	$(BUILD)/shoal-bench potrf gesv_nopiv cov_solve --n 8,32
 
 .PHONY: test test-examples
 test: test-examples
-test-examples: $(BEAMFORMER)
+test-examples: $(BEAMFORMER) $(MULTIFRONTAL)
 	tests/examples/beamformer.sh $(BEAMFORMER) $(RECORDING)
+	tests/examples/multifrontal.sh $(MULTIFRONTAL) $(MATRICES)

@@ -3,7 +3,7 @@
  * Every routine takes a queue, then the arguments of its LAPACK or BLAS namesake in their usual
  * order, with each matrix's pointer and sizes folded into a shoal_batch. These rules hold for all:
  *
- * - The operands of a call have one type and one count, and an output overlaps no other operand.
+ * - The matrices of a call have one type and one count, and an output overlaps no other operand.
  * - A bad argument returns SHOAL_INVALID_ARGUMENT with no operand changed; shoal_queue_error
  *   names it.
  * - `info` is one int a member, in memory that the queue's device reaches. It becomes 0 for
@@ -15,10 +15,13 @@
 #ifndef SHOAL_H
 #define SHOAL_H
 
+#include <shoal/assembly.h>
 #include <shoal/batch.h>
 #include <shoal/blas.h>
 #include <shoal/cholesky.h>
 #include <shoal/covariance.h>
+#include <shoal/front.h>
+#include <shoal/inverse.h>
 #include <shoal/lu.h>
 #include <shoal/queue.h>
 #include <shoal/types.h>

@@ -25,6 +25,7 @@ typedef struct call {
     outcome *outcome;
     shoal_type type;
     int count; /* of the whole batch, so that a member's kernel does not depend on its share */
+    int order; /* a bound on the orders in a size class */
     members members;
     scratch scratch;
     void *stream;   /* where kernels go now */

@@ -49,7 +49,8 @@ typedef struct {
 } triangle;
 
 /* OP_TRSM: B becomes second^-1 first^-1 alpha B, where `second` may be absent. B gives the sizes,
- * and each triangle is the leading square of its view. alpha is not 0. Reports. */
+ * and each triangle is the leading square of its view. alpha is not 0. Reports.
+ * OP_TRMM: B becomes alpha first B, likewise. */
 typedef struct {
     triangle first, second;
     view b;
@@ -81,5 +82,60 @@ typedef struct {
     view x, weights, d, b;
     loading loading;
 } covariance_system;
+
+/* OP_FRONT_LU and OP_FRONT_CHOLESKY (lower, without a12): the partial factorizations of
+ * shoal/front.h. a11 gives the pivots, a22 the other rows, and b1, which may be absent together
+ * with b2, the right-hand sides. A member that fails keeps them. Without `ipiv` no rows are
+ * exchanged.
+ *
+ * OP_GETRF: only a11, which is m x n, ipiv and perhaps b1 are present. With b1, a11 is square and
+ * the form is `solved`. A zero pivot divides nothing, so that the factors are complete even then.
+ * If the task `inverts`, b1 starts as the identity, a11 is only read, and there is no ipiv, though
+ * rows are exchanged; b1 may lie `in_place` of a11.
+ *
+ * Pivots and failures count from first_column + 1. All three report, like a `factorization`. */
+typedef struct {
+    view a11, a12, a21, a22, ipiv, b1, b2;
+    int first_column;
+    double pivot_floor; /* LU only */
+    bool solved, inverts, in_place;
+} front;
+
+/* OP_LASWP: exchanges rows i and ipiv(i) - 1 - origin of A, if that is one of its rows; for each i
+ * from `first` on that is a row of both A and ipiv, in ascending order unless `backward`. */
+typedef struct {
+    view a, ipiv;
+    int first, origin;
+    bool backward;
+} exchange;
+
+/* OP_CHECK_DIAGONAL takes a `triangle`, and reports the first element of its diagonal that is 0. */
+
+typedef enum {
+    INVERT_TRIANGLE,     /* T becomes X, with a small I - X T */
+    MULTIPLY_BY_ADJOINT, /* the lower T becomes the lower triangle of T^H T, with a real diagonal */
+    DIVIDE_BY_LOWER      /* the square of the unit lower T and of an upper V becomes V T^-1 */
+} inversion_step;
+
+/* OP_INVERT: one step of an inversion, in place. */
+typedef struct {
+    triangle t;
+    inversion_step step;
+} inversion;
+
+/* OP_EXTEND: shoal_extend_add, or shoal_gather. The members are the parents. Children are neither
+ * sorted nor validated: kernels/children.h finds them. Reports only the parents that it skips. */
+typedef struct {
+    view parents;
+    shoal_batch children, rows, columns;
+    const int *first_child;
+    shoal_uplo part;
+    bool gathers;
+} extension;
+
+/* OP_ADD_ENTRIES: shoal_add_entries. Reports likewise. */
+typedef struct {
+    view a, rows, columns, values;
+} sparse_entries;
 
 #endif

@@ -1,4 +1,5 @@
 /* A bad argument is refused with a message that names it, and changes nothing. */
+#include "tests/routines/front.h"
 #include "tests/routines/routines.h"
 
 #include <limits.h>
@@ -82,8 +83,15 @@ static void check_disagreements(const trial *t, int o)
     const shoal_batch A = t->batches[o];
     expect_batch_refusal(t, o, shoal_strided(SHOAL_D, A.data, A.m, A.n, A.m, 9, 2), "type SHOAL_D");
     expect_batch_refusal(t, o, shoal_members(A, 0, 1), "a count of 1");
-    if (o == operand_count(t->routine) - 1)
-        expect_batch_refusal(t, o, shoal_block(A, 0, 0, 2, 2), "2 x 2");
+    if (A.type == SHOAL_INT) {
+        expect_batch_refusal(t, o, shoal_strided(A.type, A.data, 3, 2, 3, 6, 2), "has 2 columns");
+        if (t->routine->spoil || t->routine->op == COMPOSITE)
+            expect_batch_refusal(t, o, shoal_block(A, 0, 0, 2, 1),
+                                 "has 2 rows, but must have at least 3");
+    } else if (t->routine->traits & FRONTAL ||
+               (o == operand_count(t->routine) - 1 && t->routine->op != OP_EXTEND)) {
+        expect_batch_refusal(t, o, shoal_block(A, 0, 0, 2, 2), A.n > 1 ? "2 x 2" : "2 x 1");
+    }
 }
 
 Test(arguments, a_malformed_or_unfitting_operand_is_refused)
@@ -94,11 +102,11 @@ Test(arguments, a_malformed_or_unfitting_operand_is_refused)
             if (t.batches[o].form == SHOAL_ABSENT)
                 continue;
             check_malformed_batches(&t, o);
-            if (r->operands[o].permission == WRITABLE)
+            if (r->operands[o].permission == WRITABLE && r != &inverse_in_place) /* it blames X */
                 check_overlaps(&t, o);
             if (o > 0)
                 check_disagreements(&t, o);
-            if (o == 0 || o == operand_count(r) - 1)
+            if (o == 0 || (o == operand_count(r) - 1 && !(r->traits & OPTIONAL_RHS)))
                 expect_batch_refusal(&t, o, shoal_none(), "is not optional");
         }
         const shoal_batch A = t.batches[0];
@@ -135,6 +143,12 @@ static void check_options(const trial *t, unsigned traits)
         EXPECT_REFUSAL_OF(trans_b = 0, "trans_b", "is 0");
     if (traits & HAS_DIAG)
         EXPECT_REFUSAL_OF(diag = 0, "diag", "is 0");
+    if (traits & HAS_FORM)
+        EXPECT_REFUSAL_OF(form = 0, "form", "is 0");
+    if (traits & HAS_RANGE) {
+        EXPECT_REFUSAL_OF(k1 = 0, "k1", "is 0");
+        EXPECT_REFUSAL_OF(incx = 2, "incx", "is 2");
+    }
 }
 
 static void check_amounts(const trial *t, unsigned traits)
@@ -161,6 +175,9 @@ static void check_result_arrays(const trial *t)
         EXPECT_REFUSAL_OF(replaced = (int *)((char *)t->replaced + 2), "replaced", "not aligned");
     if (t->pointers)
         EXPECT_REFUSAL_OF(pointers = NULL, "pointers", "is NULL");
+    if (t->routine->traits & HAS_EXTENSION)
+        EXPECT_REFUSAL_OF(first_child = (const int *)(t->stage->slab + 1), "first_child",
+                          "not aligned");
 }
 
 Test(arguments, a_bad_option_or_a_null_queue_is_refused)
@@ -221,21 +238,66 @@ Test(arguments, inner_dimensions_and_weights_must_fit)
     expect_no_change(&t);
 }
 
+Test(arguments, the_lists_of_an_assembly_must_be_long_enough)
+{
+    trial t = valid_trial(&extend_add);
+    for (int o = 1; o <= 2; o++)
+        expect_batch_refusal(&t, o, shoal_block(t.batches[o], 0, 0, 2, 1),
+                             "has 2 indices, but the children need 3");
+    expect_no_change(&t);
+
+    t = valid_trial(&add_entries);
+    expect_batch_refusal(&t, 2, shoal_block(t.batches[2], 0, 0, 2, 1), "does not fit rows, 3 x 1");
+    expect_no_change(&t);
+}
+
+static void check_whole_front(const trial *t)
+{
+    const shoal_batch F = t->batches[F11];
+    const shoal_batch B = t->batches[FRONT_B];
+    EXPECT_REFUSAL_OF(max_pivots = -1, "F", "a negative max_pivots (-1)");
+    if (t->pivots) {
+        EXPECT_REFUSAL_OF(pivots = (const int *)(t->stage->slab + 1), "F's array", "not aligned");
+        return;
+    }
+    expect_batch_refusal(t, FRONT_B, shoal_block(B, 0, 0, 5, 3), "2 x 3");
+    if (t->routine->spoil)
+        EXPECT_REFUSAL_OF(batches[F11] = shoal_block(F, 0, 0, 6, 5), "F", "3 x 2");
+}
+
+Test(arguments, a_whole_front_must_fit_its_pivots_and_right_hand_sides)
+{
+    EVERY_ROUTINE(r)
+        for (front_kind kind = COUNTED; r->traits & FRONTAL && kind <= UNCOUNTED; kind++) {
+            trial t = plain_trial(r);
+            t.front = kind;
+            t.size = (sizes){3, 3, 3, 3};
+            lay_out(&t);
+            upload(t.stage);
+            check_whole_front(&t);
+            expect_no_change(&t);
+        }
+}
+
 static void check_unreachable(const trial *t, int *host)
 {
     static const char why[] = "is not memory that the";
     for (int o = 0; o < operand_count(t->routine); o++) {
         const shoal_batch A = t->batches[o];
-        const shoal_batch forms[] = {
-            shoal_row_major(A.type, host, A.m, A.n, 2),
-            shoal_pointers(A.type, host, A.m, A.n, A.m, 2),
-            shoal_variable(A.type, A.data, host, NULL, NULL, A.m, A.n, 2),
-            shoal_variable(A.type, A.data, NULL, host, NULL, A.m, A.n, 2),
-            shoal_variable(A.type, A.data, NULL, NULL, host, A.m, A.n, 2),
-        };
-        for (int f = 0; A.form != SHOAL_ABSENT && f < LENGTH(forms); f++)
-            expect_batch_refusal(t, o, forms[f], why);
+        if (A.form == SHOAL_ABSENT)
+            continue;
+        expect_batch_refusal(t, o, shoal_row_major(A.type, host, A.m, A.n, 2), why);
+        expect_batch_refusal(t, o, shoal_pointers(A.type, host, A.m, A.n, A.m, 2), why);
+        for (int i = 0; i < 3; i++) {
+            const int *arrays[3] = {NULL};
+            arrays[i] = host;
+            expect_batch_refusal(
+                t, o, shoal_variable(A.type, A.data, arrays[0], arrays[1], arrays[2], A.m, A.n, 2),
+                why);
+        }
     }
+    if (t->routine->traits & HAS_EXTENSION)
+        EXPECT_REFUSAL_OF(first_child = host, "first_child", why);
     if (t->info)
         EXPECT_REFUSAL_OF(info = host, "info", why);
     if (t->replaced)

@@ -27,7 +27,7 @@ static void release(void *memory)
 }
 
 /* Member j solves [4 2; 2 2 + r] x = b for x = [j; 1], where r = j mod 7. */
-static void check_many_members(int count)
+static void check_many_members(int count, bool pivoting)
 {
     stage *s = main_stage();
     const size_t total = (size_t)count;
@@ -35,6 +35,8 @@ static void check_many_members(int count)
     char *a = reserve(s, total * sizeof(double[4]));
     char *b = reserve(s, total * sizeof(double[2]));
     int *info = (int *)reserve(s, total * sizeof(int));
+    char *ipiv = reserve(s, total * sizeof(int[2]));
+    permit(s, ipiv, total * sizeof(int[2]), WRITABLE);
     double(*a_image)[4] = permit(s, a, total * sizeof(double[4]), WRITABLE);
     double(*b_image)[2] = permit(s, b, total * sizeof(double[2]), WRITABLE);
     permit(s, info, total * sizeof(int), WRITABLE);
@@ -43,8 +45,11 @@ static void check_many_members(int count)
         memcpy(b_image[j], (double[]){4 * j + 2, 2 * j + 2 + j % 7}, sizeof b_image[j]);
     }
     upload(s);
-    cr_assert_eq(shoal_gesv_nopiv(s->queue, shoal_strided(SHOAL_D, a, 2, 2, 2, 4, count),
-                                  shoal_strided(SHOAL_D, b, 2, 1, 2, 2, count), NULL, info),
+    const shoal_batch A = shoal_strided(SHOAL_D, a, 2, 2, 2, 4, count);
+    const shoal_batch B = shoal_strided(SHOAL_D, b, 2, 1, 2, 2, count);
+    const shoal_batch pivots = shoal_strided(SHOAL_INT, ipiv, 2, 1, 2, 2, count);
+    cr_assert_eq(pivoting ? shoal_gesv(s->queue, A, pivots, B, info)
+                          : shoal_gesv_nopiv(s->queue, A, B, NULL, info),
                  SHOAL_OK);
     cr_assert_eq(download(s), SHOAL_OK);
     cr_expect_null(first_trespass(s));
@@ -59,8 +64,10 @@ static void check_many_members(int count)
 Test(limits, a_batch_may_outnumber_a_grids_rows)
 {
     static const int counts[] = {65537, 65536, 65535, 600000};
-    for (int i = 0; i < by_scale(LENGTH(counts), 1); i++)
-        check_many_members(counts[i]);
+    for (int i = 0; i < by_scale(LENGTH(counts), 1); i++) {
+        check_many_members(counts[i], false);
+        check_many_members(counts[i], true);
+    }
 }
 
 Test(limits, every_routine_takes_thousands_of_members)
@@ -69,13 +76,17 @@ Test(limits, every_routine_takes_thousands_of_members)
         trial t = draw_trial(r);
         t.size = (sizes){2, 2, 2, 1};
         t.count = on_real_gpu() ? by_scale(66000, 700) : by_scale(3000, 700);
+        if (r->traits & FRONTAL && t.front == IN_BLOCKS)
+            t.front = COUNTED; /* the stage has no room for so many guards */
         check_trial(&t);
     }
 }
 
 Test(limits, a_large_member_may_stand_among_many_tiny_ones)
 {
-    static const routine *const routines[] = {&gemm, &trsm, &posv, &gesv_nopiv, &cov_solve};
+    static const routine *const routines[] = {&gemm,      &trsm,           &posv,      &gesv_nopiv,
+                                              &cov_solve, &gesv,           &inverse,   &getri,
+                                              &front_lu,  &front_cholesky, &extend_add};
     for (int r = 0; r < LENGTH(routines); r++) {
         trial t = draw_trial(routines[r]);
         const int order = by_scale(200, 70);
@@ -88,30 +99,40 @@ Test(limits, a_large_member_may_stand_among_many_tiny_ones)
     }
 }
 
+static void check_wide_solution(trial *t, int rhs)
+{
+    const int b = operand_count(t->routine) - 1;
+    const matrix x = filled(2, rhs, 1);
+    for (int j = 0; j < rhs; j++)
+        AT(x, 0, j) = j;
+    sample *s = give(t, 2);
+    s[0].in[0] = s[1].in[0] = MATRIX(2, 2, 1, 2, 4, 2);
+    if (t->routine->traits & HAS_IPIV)
+        s[0].in[1] = s[1].in[1] = filled(2, 1, UNSET);
+    s[0].in[b] = s[1].in[b] = times(s->in[0], x);
+    check_trial(t);
+    for (int i = 0; i < t->count; i++)
+        expect_in(t,
+                  elementwise_ratio(t->type, s[i].out[b], x, plus(x, filled(2, rhs, 2))) <
+                      BLAS_THRESHOLD,
+                  "member %d has a wrong solution", i);
+}
+
 Test(limits, any_number_of_right_hand_sides_is_solved)
 {
     static const int counts[] = {1025, 1024, 4096};
-    EVERY_SETTING(t, &gesv_nopiv) {
-        const int rhs = counts[t.setting % by_scale(LENGTH(counts), 1)];
-        const matrix x = filled(2, rhs, 1);
-        for (int j = 0; j < rhs; j++)
-            AT(x, 0, j) = j;
-        sample *s = give(&t, 2);
-        s[0].in[0] = s[1].in[0] = MATRIX(2, 2, 1, 2, 4, 2);
-        s[0].in[1] = s[1].in[1] = times(s->in[0], x);
-        check_trial(&t);
-        for (int i = 0; i < t.count; i++)
-            expect_in(&t,
-                      elementwise_ratio(t.type, s[i].out[1], x, plus(x, filled(2, rhs, 2))) <
-                          BLAS_THRESHOLD,
-                      "member %d has a wrong solution", i);
-    }
+    const int cases = by_scale(true, false) ? LENGTH(counts) : 1;
+    EVERY_SETTING(t, &gesv_nopiv)
+        check_wide_solution(&t, counts[t.setting % cases]);
+    EVERY_SETTING(t, &gesv)
+        check_wide_solution(&t, counts[t.setting % cases]);
     EVERY_ROUTINE(r)
-        for (int i = 0; r->traits & HAS_RHS && i < by_scale(LENGTH(counts), 1); i++) {
+        for (int i = 0; r->traits & HAS_RHS && i < cases; i++) {
             trial t = draw_trial(r);
             t.count = 2;
             t.size.k = smaller(t.size.k, 9);
             t.size.rhs = counts[i];
+            t.without_rhs = false;
             check_trial(&t);
         }
 }
@@ -130,17 +151,27 @@ Test(limits, panels_may_be_very_tall_or_very_wide)
 
 static const float matrix_p[3][3] = {{4, 2, 2}, {2, 5, 3}, {2, 3, 6}};
 
-/* Factors copies of P whose columns are `ld` apart, and whose members `stride`. */
-static void check_far_apart(float *a, int ld, int64_t stride, int count)
+/* Factors copies of P whose columns are `ld` apart, and whose members `stride`. Without `ipiv`
+ * it does not pivot. */
+static void check_far_apart(float *a, int ld, int64_t stride, int count, int *ipiv)
 {
     static const float lu[3][3] = {{4, 0.5F, 0.5F}, {2, 4, 0.5F}, {2, 2, 4}};
     shoal_queue *q = main_stage()->queue;
     for (int i = 0; i < count; i++)
         for (int64_t j = 0; j < 3; j++)
             copy_and_wait(a + i * stride + j * ld, matrix_p[j], sizeof matrix_p[j]);
-    cr_assert_eq(
-        shoal_getrf_nopiv(q, shoal_strided(SHOAL_S, a, 3, 3, ld, stride, count), NULL, NULL),
-        SHOAL_OK, "%s", shoal_queue_error(q));
+    const shoal_batch A = shoal_strided(SHOAL_S, a, 3, 3, ld, stride, count);
+    const shoal_batch pivots = shoal_strided(SHOAL_INT, ipiv, 3, 1, 3, stride, count);
+    for (int i = 0; ipiv && i < count; i++)
+        copy_and_wait(ipiv + i * stride, (const int[]){UNSET, UNSET, UNSET}, sizeof(int[3]));
+    cr_assert_eq(ipiv ? shoal_getrf(q, A, pivots, NULL) : shoal_getrf_nopiv(q, A, NULL, NULL),
+                 SHOAL_OK, "%s", shoal_queue_error(q));
+    for (int i = 0; ipiv && i < count; i++) {
+        int got[3];
+        copy_and_wait(got, ipiv + i * stride, sizeof got);
+        cr_assert(got[0] == 1 && got[1] == 2 && got[2] == 3, "ld = %d: member %d has wrong pivots",
+                  ld, i);
+    }
     for (int i = 0; i < count; i++)
         for (int64_t j = 0; j < 3; j++) {
             float column[3];
@@ -154,14 +185,16 @@ static void check_far_apart(float *a, int ld, int64_t stride, int count)
 Test(limits, offsets_have_64_bits)
 {
     const int far = (1 << 30) + 1;
-    float *a = allocate((2 * (size_t)far + 9) * sizeof(float));
-    EVERY_SETTING(t, &getrf_nopiv) {
-        if (t.type != SHOAL_S)
-            continue;
-        cr_assert_eq(queue_set_rules(t.stage->queue, t.rules), SHOAL_OK);
-        check_far_apart(a, 3, far, 3);
-        check_far_apart(a, far, 0, 1);
-    }
+    float *a = allocate((2 * (size_t)far + 12) * sizeof(float));
+    for (int pivoting = 0; pivoting < 2; pivoting++)
+        EVERY_SETTING(t, pivoting ? &getrf : &getrf_nopiv) {
+            int *ipiv = pivoting ? (int *)(a + 9) : NULL;
+            if (t.type != SHOAL_S)
+                continue;
+            cr_assert_eq(queue_set_rules(t.stage->queue, t.rules), SHOAL_OK);
+            check_far_apart(a, 3, far, 3, ipiv);
+            check_far_apart(a, far, 0, 1, ipiv);
+        }
     release(a);
 }
 

@@ -1,4 +1,4 @@
-/* The routines of shoal/lu.h. */
+/* The routines of shoal/lu.h that do not pivot. */
 #include "tests/harness/examples.h"
 #include "tests/routines/routines.h"
 
@@ -107,12 +107,6 @@ Test(gesv_nopiv, solves_at_the_ends_of_the_range)
             expect_output(&t, i, 1, filled(2, 1, 1));
         }
     }
-}
-
-static void expect_replaced(const trial *t, int index, int replaced)
-{
-    expect_in(t, t->samples[index].replaced == replaced, "member %d has %d pivots raised, not %d",
-              index, t->samples[index].replaced, replaced);
 }
 
 Test(pivot_floor, raises_a_pivot_as_the_elimination_reaches_it_and_keeps_its_phase)

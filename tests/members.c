@@ -1,6 +1,7 @@
 /* What every routine promises of a batch's members: that they are independent, that no failure is
  * silent, and that empty and invalid ones do no harm. */
 #include "tests/harness/examples.h"
+#include "tests/routines/front.h"
 #include "tests/routines/routines.h"
 
 #include <criterion/redirect.h>
@@ -9,7 +10,7 @@
 
 static bool same_outputs(const sample *a, const sample *b)
 {
-    for (int o = 0; o < MAX_OPERANDS; o++)
+    for (int o = 0; o < SLOTS; o++)
         if (!same_bits(a->out[o], b->out[o]))
             return false;
     return a->info == b->info && a->replaced == b->replaced;
@@ -22,14 +23,14 @@ static void ruin(trial *t, int index)
     if (t->routine->spoil)
         spoil_member(t, index);
     else
-        for (int o = 0; o < MAX_OPERANDS; o++)
-            if (s->in[o].data)
+        for (int o = 0; o < operand_count(t->routine); o++)
+            if (s->in[o].data && t->routine->operands[o].type != INT_TYPE)
                 s->in[o] = scaled(NAN, s->in[o]);
 }
 
 static void check_independence(trial *t)
 {
-    for (int o = 0; o < MAX_OPERANDS; o++)
+    for (int o = 0; o < SLOTS; o++)
         if (t->layouts[o].storage == SHARED)
             t->layouts[o].storage = PADDED;
     run_trial(t);
@@ -59,22 +60,34 @@ Test(members, one_that_fails_changes_no_bit_of_another)
         }
 }
 
+/* The power of a system's scale that the routine's matrix has; or 0 if its parts differ in that. */
+static double power_of_scale(const routine *r)
+{
+    if (r == &potrs || r == &potri)
+        return 0.5;
+    const bool takes_factors = !r->spoil || r == &getri;
+    return takes_factors || r == &cov_solve ? 0 : 1;
+}
+
+static void rescale(const trial *t, sample *s, double scale)
+{
+    for (int o = 0; o < (t->routine->traits & FRONTAL ? FRONT_IPIV : 1); o++)
+        if (s->in[o].data)
+            s->in[o] = scaled(scale, with_imaginary_diagonal(s->in[o], 0));
+}
+
 Test(members, are_solved_at_any_scale)
 {
     EVERY_ROUTINE(r) {
-        if (!(r->traits & HAS_INFO) || r == &cov_solve || r == &getrs_nopiv)
+        if (power_of_scale(r) == 0)
             continue;
         EVERY_SETTING(t, r) {
             t.count = 2;
             fit_order(&t, by_scale(70, 20));
             pose(&t);
-            for (int i = 0; i < t.count; i++) {
-                /* A Cholesky factor is the square root of its matrix. */
-                const double scale =
-                    pow(huge_scale(t.type), (i ? 1 : -1) * (r == &potrs ? 0.5 : 1));
-                matrix *a = &t.samples[i].in[0];
-                *a = scaled(scale, with_imaginary_diagonal(*a, 0));
-            }
+            for (int i = 0; i < t.count; i++)
+                rescale(&t, &t.samples[i],
+                        pow(huge_scale(t.type), (i ? 1 : -1) * power_of_scale(r)));
             check_trial(&t);
         }
     }
@@ -87,6 +100,8 @@ Test(members, failures_without_info_reach_the_next_sync_and_only_that)
             trial t = draw_on_path(r, p);
             t.without_info = true;
             t.ragged &= RAGGED_RHS;
+            t.size.n = larger(t.size.n, 1);
+            t.diag = SHOAL_NON_UNIT;
             pose(&t);
             spoil_member(&t, 2);
             check_trial(&t);
@@ -138,22 +153,20 @@ typedef enum {
     FLAW_COUNT
 } flaw;
 
-static void overwrite(const trial *t, const int *address, int value)
-{
-    *(int *)permit(t->stage, address, sizeof(int), READ_ONLY) = value;
-}
-
 static void introduce(const trial *t, flaw f, shoal_batch A, int index)
 {
     if (f == NEGATIVE_ROWS || f == ROWS_ABOVE_MAXIMUM || f == MISMATCHED)
-        overwrite(t, &A.rows[index], f == NEGATIVE_ROWS ? -1 : f == MISMATCHED ? A.m - 1 : A.m + 1);
+        overwrite(t->stage, &A.rows[index],
+                  f == NEGATIVE_ROWS ? -1
+                  : f == MISMATCHED  ? A.m - 1
+                                     : A.m + 1);
     if (f == NEGATIVE_COLUMNS || f == COLUMNS_ABOVE_MAXIMUM || f == MISMATCHED)
-        overwrite(t, &A.columns[index],
+        overwrite(t->stage, &A.columns[index],
                   f == NEGATIVE_COLUMNS ? -1
                   : f == MISMATCHED     ? A.n - 1
                                         : A.n + 1);
     if (f == SHORT_LD)
-        overwrite(t, &A.ld[index], A.m - 1);
+        overwrite(t->stage, &A.ld[index], A.m - 1);
     if (f == NULL_POINTER)
         memset(permit(t->stage, (const char *)A.data + index * sizeof(void *), sizeof(void *),
                       READ_ONLY),
@@ -166,7 +179,12 @@ static void check_flaw(const routine *r, int o, flaw f)
     set_layouts(&t, (layout){VARIABLE, 0});
     t.count = 4;
     t.ragged = 0;
+    t.size.m = larger(t.size.m, 1);
+    t.size.n = larger(t.size.n, 1);
     t.weighted = t.with_signal = true;
+    t.without_rhs = t.without_rows = t.without_columns = false;
+    if (r->traits & FRONTAL && o > F11 && o < FRONT_IPIV)
+        t.front = IN_BLOCKS;
     t.without_info = random_below(3) == 0;
     t.size.k = smaller(t.size.k, 9);
     t.size.rhs = smaller(t.size.rhs, 9);
@@ -185,13 +203,14 @@ static void check_flaw(const routine *r, int o, flaw f)
                        r->name, index, r->operands[o].argument);
 }
 
-/* Of two operands that disagree, the later one is blamed. */
+/* Of two operands that disagree, the later one is blamed. A smaller child disagrees with nothing.
+ */
 Test(members, one_with_wrong_sizes_on_the_device_is_skipped_and_reported)
 {
     EVERY_ROUTINE(r)
         for (int o = 0; o < operand_count(r); o++)
             for (flaw f = 0; f < FLAW_COUNT; f++)
-                if (f != MISMATCHED || (o > 0 && o == operand_count(r) - 1))
+                if (f != MISMATCHED || (o > 0 && o == operand_count(r) - 1 && r->op != OP_EXTEND))
                     check_flaw(r, o, f);
 }
 
@@ -202,7 +221,7 @@ static void check_empty_members(const routine *r, sizes size, storage how)
     t.count = 3;
     t.ragged = 0;
     t.size = size;
-    if (!(r->traits & RECTANGULAR))
+    if (!(r->traits & (RECTANGULAR | FRONTAL)))
         t.size.m = size.n;
     if (random_below(2))
         force_recursion(&t, 1);

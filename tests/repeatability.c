@@ -6,16 +6,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A copy's matrix is followed by its pivots, if it has any. */
+static size_t pivot_bytes(const trial *t)
+{
+    return t->routine->traits & HAS_IPIV ? t->batches[1].m * sizeof(int) : 0;
+}
+
 /* Fills a large batch with copies of the trial's one member, and factors them. Every copy must come
  * out as `want`, which the first run takes from its first copy. */
 static void factor_copies(const trial *t, shoal_batch copies, char *want, bool first_run)
 {
-    const size_t bytes = (size_t)copies.m * copies.n * element_size(t->type);
+    const size_t matrix_bytes = (size_t)copies.m * copies.n * element_size(t->type);
+    const size_t bytes = matrix_bytes + pivot_bytes(t);
+    const size_t stride = (size_t)copies.member_stride * element_size(t->type);
     const int slice = 64;
-    char *host = malloc(slice * bytes);
+    char *host = malloc(slice * stride);
     cr_assert_not_null(host);
     trial many = *t;
     many.batches[0] = copies;
+    many.batches[1] = shoal_strided(SHOAL_INT, (const char *)copies.data + matrix_bytes, copies.m,
+                                    1, copies.m, (int64_t)(stride / sizeof(int)), copies.count);
     many.info = NULL;
     const shoal_batch original =
         shoal_strided(t->type, t->batches[0].data, copies.m, copies.n, copies.m, 0, copies.count);
@@ -23,14 +33,14 @@ static void factor_copies(const trial *t, shoal_batch copies, char *want, bool f
     cr_assert_eq(t->routine->call(&many), SHOAL_OK);
     for (int first = 0; first < copies.count; first += slice) {
         const int count = smaller(slice, copies.count - first);
-        cr_assert_eq(shoal_queue_copy(t->queue, host, (const char *)copies.data + first * bytes,
-                                      count * bytes),
+        cr_assert_eq(shoal_queue_copy(t->queue, host, (const char *)copies.data + first * stride,
+                                      count * stride),
                      SHOAL_OK);
         cr_assert_eq(shoal_queue_sync(t->queue), SHOAL_OK, "%s", shoal_queue_error(t->queue));
         if (first_run && first == 0)
             memcpy(want, host, bytes);
         for (int i = 0; i < count; i++)
-            expect_in(t, memcmp(host + i * bytes, want, bytes) == 0, "copy %d differs", first + i);
+            expect_in(t, memcmp(host + i * stride, want, bytes) == 0, "copy %d differs", first + i);
     }
     free(host);
 }
@@ -42,17 +52,26 @@ static void check_copies(trial *t, matrix a)
     const int runs = on_real_gpu() ? by_scale(20, 2) : 2;
     const size_t bytes = (size_t)a.m * a.n * element_size(t->type);
     give(t, 1)->in[0] = a;
+    if (t->routine->traits & HAS_IPIV)
+        t->samples->in[1] = filled(a.m, 1, UNSET);
     t->without_info = true;
     lay_out(t);
     upload(t->stage);
-    char *result = transient(bytes, 1);
+    const int64_t stride = (int64_t)a.m * (a.n + (pivot_bytes(t) > 0));
+    char *result = transient(bytes + pivot_bytes(t), 1);
     void *memory = NULL;
-    cr_assert_eq(shoal_queue_alloc(t->queue, &memory, count * bytes), SHOAL_OK);
+    cr_assert_eq(
+        shoal_queue_alloc(t->queue, &memory, (size_t)(count * stride * element_size(t->type))),
+        SHOAL_OK);
     for (int run = 0; run < runs; run++)
-        factor_copies(t, shoal_strided(t->type, memory, a.m, a.n, a.m, (int64_t)a.m * a.n, count),
-                      result, run == 0);
+        factor_copies(t, shoal_strided(t->type, memory, a.m, a.n, a.m, stride, count), result,
+                      run == 0);
     cr_assert_eq(shoal_queue_copy(t->queue, t->staged[0].locations->corner, memory, bytes),
                  SHOAL_OK);
+    if (pivot_bytes(t) > 0)
+        cr_assert_eq(shoal_queue_copy(t->queue, t->staged[1].locations->corner,
+                                      (char *)memory + bytes, pivot_bytes(t)),
+                     SHOAL_OK);
     collect(t, SHOAL_OK);
     cr_expect_eq(shoal_queue_free(t->queue, memory), SHOAL_OK);
 }
@@ -75,11 +94,11 @@ Test(repeatability, copies_of_a_matrix_get_equal_cholesky_factors_in_every_run)
 Test(repeatability, copies_of_a_matrix_get_equal_lu_factors_in_every_run)
 {
     static const int orders[] = {70, 45, 27, 6};
-    for (int i = 0; i < LENGTH(orders); i++) {
-        trial t = plain_trial(&getrf_nopiv);
-        matrix in[MAX_OPERANDS];
-        t.type = SHOAL_S + i;
-        getrf_nopiv.pose(&t, (sizes){.m = orders[i], .n = orders[i]}, in);
+    for (int i = 0; i < 2 * LENGTH(orders); i++) {
+        trial t = plain_trial(i % 2 ? &getrf : &getrf_nopiv);
+        matrix in[SLOTS];
+        t.type = SHOAL_S + i / 2;
+        t.routine->pose(&t, (sizes){.m = orders[i / 2], .n = orders[i / 2]}, in);
         check_copies(&t, in[0]);
         judge(&t);
     }

@@ -1,5 +1,6 @@
 /* Scratch memory: a caller's allocator, and query mode. */
 #include "tests/harness/arena.h"
+#include "tests/harness/examples.h"
 #include "tests/routines/routines.h"
 
 #include <string.h>
@@ -46,6 +47,23 @@ Test(scratch, a_call_takes_what_the_query_said_and_ignores_its_contents)
                       "three calls allocated %d times, and released %d times", a.allocations,
                       a.releases);
         }
+}
+
+Test(scratch, the_inverse_of_g_is_the_same_on_any_contents)
+{
+    EVERY_SETTING(t, &inverse) {
+        arena a;
+        sample *s = give(&t, 1);
+        s->in[0] = MATRIX_G;
+        s->in[1] = filled(2, 2, NAN);
+        lay_out_with_arena(&t, &a);
+        for (int byte = 0; byte <= 0xff; byte += 0xff) {
+            memset(a.image, byte, a.capacity);
+            perform(&t);
+            expect_info(&t, 0, 0);
+            expect_output(&t, 0, 1, MATRIX(2, 2, 0.5, -0.5, -0.5, 1));
+        }
+    }
 }
 
 Test(scratch, too_little_is_an_error_that_changes_nothing)

@@ -34,7 +34,7 @@ static bool chooses(problem p, const kernel *k, int parameter)
 
 static problem of_order(int order)
 {
-    return (problem){OP_POTRF, SHOAL_D, order, 0, 1, false};
+    return (problem){OP_POTRF, SHOAL_D, order, 0, 1, false, 0};
 }
 
 Test(tuning, follows_the_first_rule_whose_limits_all_hold)
@@ -42,12 +42,13 @@ Test(tuning, follows_the_first_rule_whose_limits_all_hold)
     cr_assert_eq(prepend("potrf sd 10 4 100 general 1\n"
                          "potrf *  *  * *   general 2"),
                  SHOAL_OK);
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_S, 10, 4, 100, false}, &general, 1));
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_C, 10, 4, 100, false}, &general, 2));
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 11, 4, 100, false}, &general, 2));
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 5, 100, false}, &general, 2));
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 4, 101, false}, &general, 2));
-    cr_expect(chooses((problem){OP_POTRF, SHOAL_Z, INT_MAX, INT_MAX, INT_MAX, true}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_S, 10, 4, 100, false, 0}, &general, 1));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_C, 10, 4, 100, false, 0}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 11, 4, 100, false, 0}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 5, 100, false, 0}, &general, 2));
+    cr_expect(chooses((problem){OP_POTRF, SHOAL_D, 10, 4, 101, false, 0}, &general, 2));
+    cr_expect(
+        chooses((problem){OP_POTRF, SHOAL_Z, INT_MAX, INT_MAX, INT_MAX, true, 0}, &general, 2));
 }
 
 Test(tuning, passes_over_a_rule_that_cannot_run_the_problem)
@@ -61,8 +62,8 @@ Test(tuning, passes_over_a_rule_that_cannot_run_the_problem)
     cr_expect(chooses(of_order(8), &narrow, 8));
     cr_expect(chooses(of_order(12), &general, 3));
     cr_expect(chooses(of_order(13), NULL, 12));
-    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, false}, NULL, 1));
-    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, true}, &fused, 1));
+    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, false, 0}, NULL, 1));
+    cr_expect(chooses((problem){OP_COV_SOLVE, SHOAL_Z, 9, 1, 1, true, 0}, &fused, 1));
 }
 
 Test(tuning, puts_new_rules_first_and_skips_comments_and_blank_lines)
@@ -131,6 +132,15 @@ static int any_size(void)
     return random_below(16) == 0 ? INT_MAX : random_below(2 << random_below(14));
 }
 
+static bool can_be_split(problem p, int block_size)
+{
+    if (p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY)
+        return true;
+    if (p.op == OP_GETRF)
+        return p.beside > 0 || (p.order > 0 && p.breadth > block_size);
+    return p.order > block_size && !(p.op == OP_COV_SOLVE && p.variable);
+}
+
 static void check_table(const tuning *t, const device *d)
 {
     for (unsigned seed = 0; seed < 20000; seed++) {
@@ -140,11 +150,13 @@ static void check_table(const tuning *t, const device *d)
         p.breadth = any_size();
         p.count = larger(any_size(), 1);
         p.variable = random_below(2);
+        if ((p.op == OP_GETRF || p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY) &&
+            random_below(2))
+            p.beside = any_size();
         const plan chosen = tuning_plan(t, d, p);
         const bool runs = chosen.kernel
                               ? !chosen.kernel->accepts || chosen.kernel->accepts(d, &chosen)
-                              : chosen.parameter > 0 && p.order > chosen.parameter &&
-                                    !(p.op == OP_COV_SOLVE && p.variable);
+                              : chosen.parameter > 0 && can_be_split(p, chosen.parameter);
         cr_assert(runs, "no plan for %c %s of order %d, breadth %d, count %d%s", "?sdcz"[p.type],
                   operation_name(p.op), p.order, p.breadth, p.count,
                   p.variable ? ", variable" : "");

@@ -164,7 +164,7 @@ static sorting sort_orders(stage *s, const int *orders, int count, int **info)
     const void *pointers = put(s, (const void *)addresses, count * sizeof(void *), READ_ONLY);
     sorting order = {.operand_count = 1};
     order.operands[0] = (operand){shoal_variable(SHOAL_S, pointers, n, n, NULL, 5000, 5000, count),
-                                  DIM_N, DIM_N, 2};
+                                  DIM_N, DIM_N, 2, false};
     order.sorted[0] = reserve_output(s, count, sizeof(member));
     order.index = reserve_output(s, count, sizeof(int));
     order.bin = reserve_output(s, count, sizeof(int));

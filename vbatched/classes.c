@@ -12,12 +12,20 @@ int job_size(const job *j, dimension d)
         if (o->columns == d && (size < 0 || o->batch.n < size))
             size = o->batch.n;
     }
-    return larger(size, 0);
+    return larger(d == DIM_N && j->cuts.pivots ? smaller(size, j->cuts.max_pivots) : size, 0);
+}
+
+int job_pivots(const job *j)
+{
+    return smaller(job_size(j, j->operands[0].rows), job_size(j, j->operands[0].columns));
 }
 
 static int job_order(const job *j)
 {
-    return larger(job_size(j, DIM_M), job_size(j, DIM_N));
+    const int m = job_size(j, DIM_M), n = job_size(j, DIM_N);
+    if (j->cuts.pivots)
+        return j->operands[0].batch.m;
+    return j->cuts.of_fronts ? saturated_sum(m, n) : larger(m, n);
 }
 
 double job_footprint(const job *j)
@@ -31,7 +39,7 @@ double job_footprint(const job *j)
 static sorting sort_members(call *c, const job *j)
 {
     const size_t count = (size_t)c->members.count;
-    sorting s = {.operand_count = j->operand_count};
+    sorting s = {.operand_count = j->operand_count, .cuts = j->cuts};
     for (int i = 0; i < j->operand_count; i++) {
         s.operands[i] = j->operands[i];
         s.sorted[i] = scratch_take(&c->scratch, count, sizeof(member));
@@ -53,19 +61,21 @@ static sorting sort_members(call *c, const job *j)
  * the tuning table does, or else at the edge of a bin just below. */
 static int next_class(const call *c, const job *j, int order)
 {
-    const problem p = {j->op, c->type, order, job_size(j, DIM_RHS), c->members.count, true};
+    const int breadth = j->op == OP_GETRF || j->cuts.of_fronts ? order : job_size(j, DIM_RHS);
+    const problem p = {j->op, c->type, order, breadth, c->members.count, true, 0};
     const int bin_above = bin_of(tuning_next_limit(c->tuning, p) + 1);
     return bin_above > 1 ? (int)bin_limit(bin_above - 1) : 0;
 }
 
 static int class_bound(const job *j, dimension d, int order)
 {
-    return smaller(job_size(j, d), d == DIM_M || d == DIM_N ? order : INT_MAX);
+    return smaller(job_size(j, d), d == DIM_M || d == DIM_N || d == DIM_PIVOTS ? order : INT_MAX);
 }
 
 /* Runs the members of order above `below`, up to `order`. The smallest class has the empty ones. */
 static void run_class(call *c, const job *j, const sorting *s, int below, int order)
 {
+    c->order = order;
     for (int i = 0; i < j->operand_count; i++) {
         const operand *o = &j->operands[i];
         *j->views[i] = block(view_of_sorted(&o->batch, s->sorted[i]), 0, 0,

@@ -13,10 +13,14 @@ typedef struct {
     operand operands[MAX_OPERANDS];
     view *views[MAX_OPERANDS]; /* where in the task each operand's view goes */
     int operand_count;
+    front_cuts cuts;
 } job;
 
 /* A bound on one of the job's sizes, or 0 if no operand has it. */
 int job_size(const job *j, dimension d);
+
+/* A bound on the pivots of the first operand. */
+int job_pivots(const job *j);
 
 /* A bound on the bytes that one member takes in all its views, once these are made. */
 double job_footprint(const job *j);

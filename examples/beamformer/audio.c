@@ -1,6 +1,6 @@
 #include "audio.h"
 
-#include "fatal.h"
+#include "../common/fatal.h"
 
 #include <math.h>
 #include <sndfile.h>

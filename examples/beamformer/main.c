@@ -1,6 +1,7 @@
 /* Beamforms a microphone array, with one small solve for each frequency bin and block of time.
  * mvdr.c is the part that uses Shoal. */
-#include "fatal.h"
+#include "../common/device.h"
+#include "../common/fatal.h"
 #include "mvdr.h"
 #include "scene.h"
 
@@ -137,10 +138,7 @@ static void process_simulation(shoal_queue *queue)
 int main(int argc, char **argv)
 {
     const options o = read_options(argc, argv);
-    shoal_queue *queue = NULL;
-    const shoal_status status = shoal_queue_create(&queue, o.backend);
-    if (status != SHOAL_OK)
-        fatal("%s", shoal_status_string(status));
+    shoal_queue *queue = open_queue(o.backend);
     if (o.input)
         process_recording(queue, o.input, o.output);
     else

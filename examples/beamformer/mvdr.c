@@ -1,44 +1,18 @@
 /* All the calls to Shoal that do work are here. They are the same on a GPU and on the CPU. */
 #include "mvdr.h"
 
-#include "fatal.h"
+#include "../common/device.h"
+#include "../common/fatal.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* The relative loading keeps the beamformer from cancelling a source that it is not quite steered
  * at. The absolute one is far below any sound, and makes silence solvable. */
 static const double relative_loading = 0.05, absolute_loading = 1e-12;
 
 enum { POWER_ITERATIONS = 16 };
-
-static void check(shoal_queue *queue, shoal_status status)
-{
-    if (status != SHOAL_OK)
-        fatal("%s", shoal_queue_error(queue));
-}
-
-/* `count` complex numbers on the queue's device: a copy of `from`, unless that is NULL. */
-static float complex *on_device(shoal_queue *queue, const float complex *from, size_t count)
-{
-    void *memory = NULL;
-    check(queue, shoal_queue_alloc(queue, &memory, count * sizeof *from));
-    if (from)
-        check(queue, shoal_queue_copy(queue, memory, from, count * sizeof *from));
-    return memory;
-}
-
-/* Brings a result to the host, and frees it on the device. */
-static float complex *fetch(shoal_queue *queue, float complex *from, size_t count)
-{
-    float complex *to = zeros(count, sizeof *to);
-    check(queue, shoal_queue_copy(queue, to, from, count * sizeof *to));
-    check(queue, shoal_queue_sync(queue));
-    check(queue, shoal_queue_free(queue, from));
-    return to;
-}
 
 /* Column-major m x n matrices that lie end to end. */
 static shoal_batch packed(const float complex *data, int m, int n, int count)
@@ -80,12 +54,14 @@ steering estimate_steering(shoal_queue *queue, spectrogram x, int reference)
 {
     const int n = x.channels;
     const size_t entries = (size_t)BINS * n * n;
-    float complex *snapshots = on_device(queue, x.values, (size_t)BINS * x.frames * n);
-    float complex *covariances = on_device(queue, NULL, entries);
+    float complex *snapshots =
+        on_device(queue, x.values, (size_t)BINS * x.frames * n, sizeof *snapshots);
+    float complex *covariances = on_device(queue, NULL, entries, sizeof *covariances);
     check(queue, shoal_covariance(queue, SHOAL_FULL, shoal_real(1.0 / x.frames),
                                   packed(snapshots, n, x.frames, BINS), shoal_none(), shoal_none(),
                                   shoal_real(0), packed(covariances, n, n, BINS)));
-    float complex *r = fetch(queue, covariances, entries);
+    float complex *r = on_host(queue, covariances, entries, sizeof *r);
+    check(queue, shoal_queue_free(queue, covariances));
     check(queue, shoal_queue_free(queue, snapshots));
 
     const steering d = {zeros((size_t)BINS * n, sizeof *d.vectors), reference};
@@ -97,21 +73,14 @@ steering estimate_steering(shoal_queue *queue, spectrogram x, int reference)
     return d;
 }
 
-static double now(void)
-{
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
-}
-
 /* Solves (X X^H + delta I) y = d for every bin and block in one call. Returns the y. */
 static float complex *solve(shoal_queue *queue, spectrogram x, const float complex *d, int count,
                             double *seconds)
 {
     const int n = x.channels;
     const size_t entries = (size_t)count * n;
-    float complex *snapshots = on_device(queue, x.values, entries * BLOCK);
-    float complex *y = on_device(queue, NULL, entries);
+    float complex *snapshots = on_device(queue, x.values, entries * BLOCK, sizeof *snapshots);
+    float complex *y = on_device(queue, NULL, entries, sizeof *y);
 
     /* Twice, since a first call also loads its kernel or starts its threads. */
     for (int run = 0; run < 2; run++) {
@@ -124,8 +93,10 @@ static float complex *solve(shoal_queue *queue, spectrogram x, const float compl
         check(queue, shoal_queue_sync(queue)); /* with no `info`, this reports any failure */
         *seconds = now() - start;
     }
+    float complex *result = on_host(queue, y, entries, sizeof *y);
+    check(queue, shoal_queue_free(queue, y));
     check(queue, shoal_queue_free(queue, snapshots));
-    return fetch(queue, y, entries);
+    return result;
 }
 
 /* Checks one solve in double precision, straight from the snapshots. */

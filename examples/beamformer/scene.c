@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include "fatal.h"
+#include "../common/fatal.h"
 
 #include <math.h>
 #include <stdint.h>

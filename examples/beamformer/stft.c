@@ -1,6 +1,6 @@
 #include "stft.h"
 
-#include "fatal.h"
+#include "../common/fatal.h"
 
 #include <fftw3.h>
 #include <math.h>

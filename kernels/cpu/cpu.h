@@ -40,9 +40,17 @@ typedef void piece_of_work(const void *work, int64_t piece, void *scratch);
 /* team.c: runs pieces 0 to count - 1, with the help of the threads that have run out of members. */
 void run_pieces(const call *c, const plan *p, piece_of_work *run, const void *work, int64_t count);
 
-extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal; /* elements.c */
-extern const kernel cpu_blas_gemm;                             /* blas.c */
-extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_potrf, cpu_lanes_getrf_nopiv,
-    cpu_lanes_cov_solve; /* lanes.c */
+/* elements.c */
+extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal, cpu_laswp, cpu_check_diagonal;
+
+/* assembly.c */
+extern const kernel cpu_extend, cpu_add_entries;
+
+/* blas.c */
+extern const kernel cpu_blas_gemm;
+
+/* lanes.c */
+extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
+    cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_invert;
 
 #endif

@@ -6,26 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *address(member a, int i, int j)
-{
-    return advanced(a.data, i * a.row_stride + j * a.column_stride);
-}
-
-/* Part 0 of an element is its real part, and part 1 its imaginary one. */
-static double get(shoal_type type, const void *element, int part)
-{
-    return real_type(type) == SHOAL_S ? ((const float *)element)[part]
-                                      : ((const double *)element)[part];
-}
-
-static void put(shoal_type type, void *element, int part, double value)
-{
-    if (real_type(type) == SHOAL_S)
-        ((float *)element)[part] = (float)value;
-    else
-        ((double *)element)[part] = value;
-}
-
 static inline void copy_run_of(size_t size, char *to, int64_t to_step, const char *from,
                                int64_t from_step, int count)
 {
@@ -144,6 +124,65 @@ static void run_load_diagonal(call *c, const plan *p, const void *task)
     }
 }
 
+/* With a constant size, each memcpy is one move. */
+static inline void exchange_rows_of(size_t size, const exchange *t, member a, member ipiv)
+{
+    const int end = smaller(a.m, ipiv.m);
+    for (int step = t->first; step < end; step++) {
+        const int i = t->backward ? end - 1 - (step - t->first) : step;
+        const int64_t other = (int64_t)*integer_at(&ipiv, i) - 1 - t->origin;
+        if (other == i || other < 0 || other >= a.m)
+            continue;
+        for (int j = 0; j < a.n; j++) {
+            double held[2];
+            memcpy(held, address(a, i, j), size);
+            memcpy(address(a, i, j), address(a, (int)other, j), size);
+            memcpy(address(a, (int)other, j), held, size);
+        }
+    }
+}
+
+static void run_laswp(call *c, const plan *p, const void *task)
+{
+    enum { STRIP = 8 }; /* columns that stay in the cache through all the exchanges */
+    (void)p;
+    const exchange *t = task;
+    const int size = element_size(c->type);
+    for (int position = -1; next_member(&c->members, &position);) {
+        const member a = member_at(&t->a, position), ipiv = member_at(&t->ipiv, position);
+        const int width = llabs(a.row_stride) < llabs(a.column_stride) ? STRIP : larger(a.n, 1);
+        for (int s = 0; s < pieces(a.n, width); s++) {
+            const member strip = member_block(a, 0, s * width, a.m, width);
+            if (size == sizeof(float))
+                exchange_rows_of(sizeof(float), t, strip, ipiv);
+            else if (size == sizeof(double))
+                exchange_rows_of(sizeof(double), t, strip, ipiv);
+            else
+                exchange_rows_of(2 * sizeof(double), t, strip, ipiv);
+        }
+    }
+}
+
+/* Counts from 1; 0 if there is none. */
+static int first_zero(shoal_type type, member column)
+{
+    for (int i = 0; i < column.m; i++) {
+        const char *x = address(column, i, 0);
+        if (get(type, x, 0) == 0 && (!is_complex(type) || get(type, x, 1) == 0))
+            return i + 1;
+    }
+    return 0;
+}
+
+static void run_check_diagonal(call *c, const plan *p, const void *task)
+{
+    (void)p;
+    const triangle *t = task;
+    for (int position = -1; next_member(&c->members, &position);)
+        report(&c->members, index_at(&c->members, position),
+               first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
+}
+
 const kernel cpu_copy = {.op = OP_COPY, .name = "elements", .parameters = {1}, .run = run_copy};
 
 const kernel cpu_pointers = {
@@ -151,3 +190,8 @@ const kernel cpu_pointers = {
 
 const kernel cpu_load_diagonal = {
     .op = OP_LOAD_DIAGONAL, .name = "elements", .parameters = {1}, .run = run_load_diagonal};
+
+const kernel cpu_laswp = {.op = OP_LASWP, .name = "elements", .parameters = {1}, .run = run_laswp};
+
+const kernel cpu_check_diagonal = {
+    .op = OP_CHECK_DIAGONAL, .name = "elements", .parameters = {1}, .run = run_check_diagonal};

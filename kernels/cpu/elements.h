@@ -4,6 +4,26 @@
 
 #include "kernels/tasks.h"
 
+static inline char *address(member a, int i, int j)
+{
+    return advanced(a.data, i * a.row_stride + j * a.column_stride);
+}
+
+/* Part 0 of an element is its real part, and part 1 its imaginary one. */
+static inline double get(shoal_type type, const void *element, int part)
+{
+    return real_type(type) == SHOAL_S ? ((const float *)element)[part]
+                                      : ((const double *)element)[part];
+}
+
+static inline void put(shoal_type type, void *element, int part, double value)
+{
+    if (real_type(type) == SHOAL_S)
+        ((float *)element)[part] = (float)value;
+    else
+        ((double *)element)[part] = value;
+}
+
 /* A part of `to`, which gives the sizes, becomes that of `from`, or its conjugate. */
 void copy_member(shoal_type type, shoal_uplo part, member from, bool conjugate, member to);
 

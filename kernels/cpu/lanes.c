@@ -24,15 +24,24 @@ static void run(call *c, const plan *p, const void *task)
     (*instance)[p->problem.op](&c->members, task, p->scratch);
 }
 
-/* The most that a leaf takes: a square of the problem's order, and for gemm a second for the old C;
- * its divisors; and a slab each of the right-hand sides, two factors, and a weighted factor. */
+/* The most that a leaf takes: a square of the problem's order, and a second for gemm's old C or for
+ * an inverse; its divisors; and a slab each of the right-hand sides, two factors, and a weighted
+ * factor. Only the lack of right-hand sides lets getrf be oblong, and it then takes just its matrix
+ * and the pivots. */
+static size_t scratch_elements(const problem *p)
+{
+    const size_t order = (size_t)p->order + 1; /* a tile may have a spare row */
+    if (p->op == OP_GETRF && p->beside == 0)
+        return smaller(p->order, p->breadth) > 0 ? (order + 1) * (size_t)p->breadth : 1;
+    const size_t squares = p->op == OP_GEMM || p->op == OP_GETRF || p->op == OP_INVERT ? 2 : 1;
+    const size_t slab = SLAB * (order > SLAB ? order : SLAB + 1);
+    return order * (squares * order + DIVISOR_ELEMENTS) + 4 * slab;
+}
+
 static size_t scratch_bytes(const device *d, const plan *p)
 {
     (void)d;
-    const size_t order = (size_t)p->problem.order + 1; /* a tile may have a spare row */
-    const size_t squares = p->problem.op == OP_GEMM ? 2 : 1;
-    const size_t slab = SLAB * (order > SLAB ? order : SLAB + 1);
-    const size_t elements = order * (squares * order + DIVISOR_ELEMENTS) + 4 * slab;
+    const size_t elements = scratch_elements(&p->problem);
     const size_t size = (size_t)vector_bits(p) / 8 * (is_complex(p->problem.type) ? 2 : 1);
     return elements <= SIZE_MAX / size ? elements * size : SIZE_MAX;
 }
@@ -45,6 +54,9 @@ static size_t scratch_bytes(const device *d, const plan *p)
 
 const kernel cpu_lanes_gemm = LANES_KERNEL(OP_GEMM);
 const kernel cpu_lanes_trsm = LANES_KERNEL(OP_TRSM);
+const kernel cpu_lanes_trmm = LANES_KERNEL(OP_TRMM);
 const kernel cpu_lanes_potrf = LANES_KERNEL(OP_POTRF);
 const kernel cpu_lanes_getrf_nopiv = LANES_KERNEL(OP_GETRF_NOPIV);
 const kernel cpu_lanes_cov_solve = LANES_KERNEL(OP_COV_SOLVE);
+const kernel cpu_lanes_getrf = LANES_KERNEL(OP_GETRF);
+const kernel cpu_lanes_invert = LANES_KERNEL(OP_INVERT);

@@ -63,7 +63,7 @@ DEVICE void store_piece(const piece_sums<T, PIECE> &c, const resident<T> &r, int
     for (int e = 0; e < PIECE * PIECE * ROWS * 2; e++) {
         const int half = e % 2, odd = e / 2 % ROWS, t = e / (2 * ROWS) % PIECE;
         const int s = e / (2 * ROWS * PIECE), j = ROWS * lane_column(half) + odd;
-        const bool stored = slab + s < slab_count(r) && (!r.growth || across + t <= slab + s);
+        const bool stored = slab + s < slab_count(r) && (!r.lower || across + t <= slab + s);
         if (stored && (across + t) * SLAB_ROWS<T> + j < r.n)
             pair_in<T>(block_at(r, slab + s, (across + t) * ROWS), place<T>(ROWS * lane_row(), j)) =
                 convert_pair<T>(pair_in_column<T>(c.of[s][t][odd], half));
@@ -78,13 +78,13 @@ DEVICE void correlate(const resident<T> &r, const factors<T> &f, team all)
     int J = all.rank;
     ROLLED
     for (int I = 0; I < pieces(r.m, SIZE); I++) {
-        const int end = r.growth ? I + 1 : pieces(r.n, SIZE);
+        const int end = r.lower ? I + 1 : pieces(r.n, SIZE);
         ROLLED
         for (; J < end; J += all.size) {
             const factors<T> own = {submatrix(f.a, I * SIZE, 0, SIZE),
                                     submatrix(f.b, J * SIZE, 0, SIZE), f.weights};
             piece_sums<T, PIECE> c = {};
-            if (r.growth && I == J)
+            if (r.lower && I == J)
                 sum_piece<true>(c, own);
             else
                 sum_piece<false>(c, own);

@@ -34,7 +34,7 @@ DEVICE void solve_members(const members &ms, const covariance_system &task, int 
             __syncwarp();
         }
         const pivot_record record = factor_resident<false>(r, 0, shared, all);
-        if (!report_to_all(ms, w, record, 0, shared, all))
+        if (!report_to_all(ms, w, record, 0, shared.failure, all))
             continue;
 
         ROLLED

@@ -108,6 +108,24 @@ static __global__ void __launch_bounds__(THREADS)
         load_diagonal(matrix_at<T>(task.a, w, has_work(w, ms)), task.loading);
 }
 
+template <class T>
+static __global__ void __launch_bounds__(THREADS)
+    check_diagonals(ARGUMENT members ms, ARGUMENT triangle task, int)
+{
+    for (walk w = walk_over(ms, WARP); goes_on(w); advance(w)) {
+        const matrix<T> a = matrix_at<T>(task.a, w);
+        int from_end = 0; /* how far the first zero is */
+        for (int left = a.n - lane_index(); left > 0; left -= WARP) {
+            const T x = load(a, address_of(a, a.n - left, a.n - left));
+            from_end =
+                real_part(x) == 0 && imaginary_part(x) == 0 ? larger(from_end, left) : from_end;
+        }
+        from_end = __reduce_max_sync(ALL_LANES, from_end);
+        if (lane_index() == 0)
+            report_at(ms, w, {from_end > 0 ? a.n - from_end + 1 : 0, 0});
+    }
+}
+
 static __global__ void __launch_bounds__(THREADS)
     write_pointers(ARGUMENT members ms, ARGUMENT addressing task, int)
 {
@@ -122,9 +140,10 @@ static __global__ void __launch_bounds__(THREADS)
 /* Cuts large members so that a thread has a few elements, or more once the GPU is full. */
 static geometry geometry_for(const call *c, const plan *p, const view &a, int per_thread)
 {
-    const int64_t most = (int64_t)a.m * a.n / p->parameter / per_thread + 1;
-    const int parts =
-        parts_to_fill(c, THREADS, p->parameter, (int)(most < INT32_MAX ? most : INT32_MAX));
+    constexpr int LARGE_SHARE = 16;
+    const int64_t all = (int64_t)a.m * a.n / p->parameter / per_thread + 1;
+    const int most = all < MOST_PARTS ? (int)all : MOST_PARTS;
+    const int parts = parts_to_fill(c, THREADS, p->parameter, most, most / LARGE_SHARE);
     return {THREADS, p->parameter, parts};
 }
 
@@ -154,6 +173,12 @@ static void run_load_diagonal(call *c, const plan *, const void *task)
     launch_over_members(c, load_diagonals<T>, {THREADS, WARP, 1}, *(const diagonal_loading *)task);
 }
 
+template <class T>
+static void run_check_diagonal(call *c, const plan *, const void *task)
+{
+    launch_over_members(c, check_diagonals<T>, {THREADS, WARP, 1}, *(const triangle *)task);
+}
+
 static void run_pointers(call *c, const plan *, const void *task)
 {
     launch_over_members(c, write_pointers, {THREADS, 1, 1}, *(const addressing *)task);
@@ -165,4 +190,6 @@ const kernel gemm_by_elements = {OP_GEMM, "elements", {4, 32, THREADS},
                                  nullptr, nullptr,    BY_TYPE(run_gemm)};
 const kernel load_diagonal_by_elements = {OP_LOAD_DIAGONAL, "elements", {WARP},
                                           nullptr,          nullptr,    BY_TYPE(run_load_diagonal)};
+const kernel check_diagonal_by_elements = {
+    OP_CHECK_DIAGONAL, "elements", {WARP}, nullptr, nullptr, BY_TYPE(run_check_diagonal)};
 const kernel pointers_by_elements = {OP_POINTERS, "elements", {1}, nullptr, nullptr, run_pointers};

@@ -21,7 +21,8 @@ static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
         const pivot_record record =
             factor_resident<LU>(factors, (real_of<T>)task.pivot_floor, shared, all);
         move<STORE>(factors, matrix_at<T>(task.a, w), all);
-        if (!report_to_all(ms, w, record, task.first_column, shared, all) || !is_present(&task.b))
+        if (!report_to_all(ms, w, record, task.first_column, shared.failure, all) ||
+            !is_present(&task.b))
             continue;
 
         ROLLED

@@ -27,7 +27,7 @@ struct shape {
 template <class T>
 DEVICE resident<T> staged(char *data, int m, int n)
 {
-    return {data, m, n, (unsigned)n / TILE * BLOCK_BYTES<T>, 0};
+    return {data, m, n, (unsigned)n / TILE * BLOCK_BYTES<T>, 0, false};
 }
 
 template <class S>

@@ -7,14 +7,14 @@ static __global__ void __launch_bounds__(LANES_THREADS)
     getrf_nopiv_lanes(ARGUMENT members ms, ARGUMENT factorization task, int)
 {
     constexpr int LANES = LANES_OF<T, WIDTH>;
-    char *exchange = own_exchange<T, WIDTH>();
+    char *buffer = own_buffer<T, WIDTH>();
     for (walk w = walk_over(ms, LANES); goes_on(w); advance(w)) {
         const bool active = has_work(w, ms);
         const matrix<T> a = matrix_at<T>(task.a, w, active);
         rows<T, WIDTH> lu;
-        load_rows<false>(lu, a, exchange);
+        load_rows<false>(lu, a, buffer);
         const pivot_record record = factor_lu(lu, smaller(a.m, a.n), (real_of<T>)task.pivot_floor);
-        store_rows<false>(lu, a, exchange, is_present(&task.b));
+        store_rows<false>(lu, a, buffer, is_present(&task.b));
         if (active && lane_in_member<LANES>() == 0)
             report_at(ms, w, record, task.first_column);
         if (is_present(&task.b)) {

@@ -6,10 +6,10 @@
 
 /* A thread an element. */
 C_LINKAGE const kernel copy_by_elements, pointers_by_elements, gemm_by_elements,
-    load_diagonal_by_elements;
+    load_diagonal_by_elements, check_diagonal_by_elements;
 
 /* A few lanes of a warp a member, which stays in their registers. */
-C_LINKAGE const kernel potrf_by_lanes, getrf_nopiv_by_lanes, trsm_by_lanes;
+C_LINKAGE const kernel potrf_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes, trsm_by_lanes;
 
 /* A warp a member, on the tensor cores. */
 C_LINKAGE const kernel gemm_by_warps;
@@ -19,6 +19,10 @@ C_LINKAGE const kernel gemm_by_staged;
 
 /* A block a member, which stays in shared memory; or in scratch, where it is spilled. */
 C_LINKAGE const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident,
-    cov_solve_by_resident, cov_solve_by_spilled;
+    trmm_by_resident, cov_solve_by_resident, cov_solve_by_spilled, getrf_by_resident,
+    invert_by_resident, front_lu_by_resident, front_cholesky_by_resident;
+
+/* A block a member or some of its columns, in global memory. */
+C_LINKAGE const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
 #endif

@@ -29,13 +29,13 @@ template <class T, int WIDTH>
 static geometry lanes_geometry(int parts = 1)
 {
     return {LANES_THREADS, LANES_OF<T, WIDTH>, parts,
-            LANES_THREADS / WARP * rows<T, WIDTH>::EXCHANGE_BYTES};
+            LANES_THREADS / WARP * rows<T, WIDTH>::BUFFER_BYTES};
 }
 
 template <class T, int WIDTH>
-DEVICE char *own_exchange()
+DEVICE char *own_buffer()
 {
-    return shared_memory() + threadIdx.x / WARP * rows<T, WIDTH>::EXCHANGE_BYTES;
+    return shared_memory() + threadIdx.x / WARP * rows<T, WIDTH>::BUFFER_BYTES;
 }
 
 #endif

@@ -49,11 +49,13 @@ struct geometry {
 
 constexpr int MOST_PARTS = 1 << 20;
 
-/* Into how many of `most` parts to cut each member so that a small batch still fills the GPU. */
-static inline int parts_to_fill(const call *c, int threads, int per_member, int most)
+/* Into how many of `most` parts to cut each member so that a small batch still fills the GPU. Any
+ * size class may be one, so its members get the parts that they are `likely` to keep busy. */
+static inline int parts_to_fill(const call *c, int threads, int per_member, int most, int likely)
 {
     const int blocks = pieces(c->members.count, threads / per_member);
-    return larger(1, smaller(most, blocks_to_fill(c, threads) / blocks));
+    const int wanted = larger(blocks_to_fill(c, threads) / blocks, c->variable ? likely : 1);
+    return larger(1, smaller(smaller(most, MOST_PARTS), wanted));
 }
 
 template <class... Parameters, class... Arguments>

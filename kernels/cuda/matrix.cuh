@@ -30,6 +30,13 @@ DEVICE matrix<T> conjugate_of(matrix<T> a)
     return a;
 }
 
+/* One of `parts` shares of the columns, which are cut at multiples of `grain`. */
+DEVICE member share_of_columns(member a, int part, int parts, int grain)
+{
+    const int64_t size = (int64_t)pieces(pieces(a.n, grain), parts) * grain, first = part * size;
+    return member_block(a, 0, first < a.n ? (int)first : a.n, a.m, size < a.n ? (int)size : a.n);
+}
+
 /* A lower triangular system T X = B. */
 template <class T>
 struct lower_system {

@@ -85,11 +85,11 @@ DEVICE void move(const resident<T> &r, const matrix<T> &a, team t, bool unit = f
     ROLLED
     for (int slab = 0; slab < slab_count(r); slab++) {
         const int i = slab * SLAB_ROWS<T>;
-        const int end = r.growth ? smaller(r.n, i + SLAB_ROWS<T>) : r.n;
+        const int end = r.lower ? smaller(r.n, i + SLAB_ROWS<T>) : r.n;
         ROLLED
         for (; j < end; j += t.size * PATCH)
             move_patch<MOTION>(block_at(r, slab, (unsigned)j / TILE), submatrix(a, i, j), packed,
-                               r.growth ? i - j - unit : NO_DIAGONAL);
+                               r.lower ? i - j - unit : NO_DIAGONAL);
         j -= pieces(end, PATCH) * PATCH;
     }
 }

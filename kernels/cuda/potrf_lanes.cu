@@ -6,18 +6,18 @@ static __global__ void __launch_bounds__(LANES_THREADS)
     potrf_lanes(ARGUMENT members ms, ARGUMENT factorization task, int)
 {
     constexpr int LANES = LANES_OF<T, WIDTH>;
-    char *exchange = own_exchange<T, WIDTH>();
+    char *buffer = own_buffer<T, WIDTH>();
     for (walk w = walk_over(ms, LANES); goes_on(w); advance(w)) {
         const bool active = has_work(w, ms);
         const matrix<T> a = matrix_at<T>(task.a, w, active);
         rows<T, WIDTH> l;
-        load_rows<true>(l, a, exchange);
+        load_rows<true>(l, a, buffer);
         const pivot_record record = factor_cholesky(l, smaller(a.m, a.n));
-        store_rows<true>(l, a, exchange, is_present(&task.b));
+        store_rows<true>(l, a, buffer, is_present(&task.b));
         if (active && lane_in_member<LANES>() == 0)
             report_at(ms, w, record, task.first_column);
         if (is_present(&task.b))
-            solve_cholesky(l, matrix_at<T>(task.b, w, active && !record.failure), exchange);
+            solve_cholesky(l, matrix_at<T>(task.b, w, active && !record.failure), buffer);
     }
 }
 

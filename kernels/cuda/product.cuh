@@ -128,7 +128,7 @@ template <class T, int HEIGHT, int WIDTH>
 DEVICE void store_product(const sums (&sum)[HEIGHT][WIDTH], int terms, const product &task,
                           matrix<T> c, int offset)
 {
-    constexpr int AT_ONCE = WIDTH == 4 ? 2 : WIDTH; /* as the registers allow */
+    constexpr int AT_ONCE = WIDTH > 3 ? WIDTH / 2 : WIDTH; /* as the registers allow */
     c.m = smaller(c.m, HEIGHT * SLAB_ROWS<T>);
     const bool whole =
         has_whole_pairs(c) && (IS_COMPLEX<T> || task.part == SHOAL_FULL || offset >= WIDTH * TILE);

@@ -16,6 +16,7 @@ struct resident {
     char *data;
     int m, n;
     unsigned pitch, growth;
+    bool lower; /* only the lower triangle moves */
 };
 
 /* In single precision a column of a block fills half the banks. The next slab gets the others. */
@@ -25,7 +26,7 @@ constexpr int SLAB_PADDING = TILE * sizeof(pair<T>) % 128;
 template <class T>
 PORTABLE resident<T> resident_rectangle(char *data, int m, int n)
 {
-    return {data, m, n, (unsigned)pieces(n, TILE) * BLOCK_BYTES<T> + SLAB_PADDING<T>, 0};
+    return {data, m, n, (unsigned)pieces(n, TILE) * BLOCK_BYTES<T> + SLAB_PADDING<T>, 0, false};
 }
 
 /* Has only the blocks that touch the lower triangle. */
@@ -33,7 +34,7 @@ template <class T>
 PORTABLE resident<T> resident_lower(char *data, int m, int n)
 {
     constexpr unsigned GROWTH = PAIR_ROWS<T> * BLOCK_BYTES<T> / 2;
-    return {data, m, smaller(m, n), GROWTH + SLAB_PADDING<T>, GROWTH};
+    return {data, m, smaller(m, n), GROWTH + SLAB_PADDING<T>, GROWTH, true};
 }
 
 template <class T>
@@ -59,6 +60,14 @@ template <class T>
 DEVICE char *block_at(const resident<T> &r, int slab, int J)
 {
     return r.data + slab_start(r, slab) + (unsigned)J * BLOCK_BYTES<T>;
+}
+
+/* The m x n rectangle at (i, j), which is the corner of a block. */
+template <class T>
+DEVICE resident<T> resident_block(const resident<T> &r, unsigned i, unsigned j, int m, int n)
+{
+    const unsigned slab = i / SLAB_ROWS<T>;
+    return {block_at(r, slab, j / TILE), m, n, r.pitch + 2 * slab * r.growth, r.growth, false};
 }
 
 /* Where element (i, j) lies in its slab. Columns, and the pairs in them, are permuted so that
@@ -122,6 +131,35 @@ DEVICE T right_operand(const resident<T> &b, int J, int K, int half)
     const int row = lane_column(IS_COMPLEX<T> ? half : 0);
     const auto both = (pair<T> &)in_tile(b, K, J, place<T>(row, lane_row()));
     return both.x[half % PAIR_ROWS<T>];
+}
+
+/* These three are by a whole block. */
+template <class T>
+DEVICE void set_identity(const resident<T> &r)
+{
+    ROLLED
+    for (int j = (int)(threadIdx.x / WARP); j < r.n; j += (int)(blockDim.x / WARP))
+        for (int i = lane_index(); i < r.m; i += WARP)
+            element(r, i, j) = from_parts<T>(i == j);
+}
+
+/* From column `first` on. */
+template <class T>
+DEVICE void make_diagonal_real(const resident<T> &r, int first)
+{
+    for (int j = first + (int)threadIdx.x; j < r.n && IS_COMPLEX<T>; j += (int)blockDim.x)
+        element(r, j, j) = from_parts<T>(real_part(element(r, j, j)));
+}
+
+/* Ends with a barrier. */
+template <class T>
+DEVICE void conjugate_all(const resident<T> &r)
+{
+    ROLLED
+    for (int j = (int)(threadIdx.x / WARP); j < r.n; j += (int)(blockDim.x / WARP))
+        for (int i = (r.lower ? j : 0) + lane_index(); i < r.m; i += WARP)
+            element(r, i, j) = conjugated_if(true, element(r, i, j));
+    __syncthreads();
 }
 
 /* Warps that share a piece of work, and which of them this is. */

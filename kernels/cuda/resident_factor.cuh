@@ -34,7 +34,7 @@ DEVICE void update_cross(const resident<T> &a, int J, span terms, bool finished,
         ROLLED
         for (int I = J + t.size - 1 - t.rank; I < end; I += t.size)
             update_block<true>(a, slab, I, a, false, lower ? span{J - 1, J} : terms,
-                               lower ? TILE / 2 : 0);
+                               {lower ? TILE / 2 : 0, TILE});
     }
 }
 
@@ -67,26 +67,6 @@ DEVICE pivot_record factor_top(const resident<T> &a, int J, real_of<T> floor,
     return record;
 }
 
-/* A lane takes a column of U. The last warps begin, since the first have rows to do. */
-template <class T>
-DEVICE void substitute_columns(const resident<T> &a, int J, const corner<T> &c, team t)
-{
-    constexpr int ROWS = PAIR_ROWS<T>;
-    const int first = (J + 1) * TILE + (t.size - 1 - t.rank) * WARP;
-    ROLLED
-    for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
-        const unsigned top = place<T>(0, j % TILE);
-        T x[TILE];
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            put_pair(x, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
-        substitute<BY_ONE>(x, c);
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(x, e);
-    }
-}
-
 /* The record is that of the first rank. Ends with a barrier, unless the matrix is empty. */
 template <bool LU, class T>
 DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
@@ -112,24 +92,11 @@ DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
         if (LU || J * TILE + WARP < a.m) {
             substitute_rows<LU ? IN_FULL : BY_SCALE>(a, J * TILE + WARP, J, shared.corners[0], all);
             if constexpr (LU)
-                substitute_columns(a, J, shared.corners[1], all);
+                substitute_columns<false>(a, J, (J + 1) * TILE, shared.corners[1], all);
             __syncthreads();
         }
     }
     return record;
-}
-
-/* Reports the record of the first rank, and tells all whether it is a success. Has a barrier. */
-template <class T, bool LU>
-DEVICE bool report_to_all(const members &ms, const walk &w, pivot_record record, int first_column,
-                          workspace<T, LU> &shared, team all)
-{
-    if (all.rank == 0 && lane_index() == 0) {
-        report_at(ms, w, record, first_column);
-        shared.failure = record.failure;
-    }
-    __syncthreads();
-    return shared.failure == 0;
 }
 
 /* The rows of X are right-hand sides. The factors are `conjugated` if they or X are, but not both.

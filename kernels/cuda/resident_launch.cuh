@@ -60,6 +60,18 @@ static void launch_resident(call *c, void (*function)(members, Task, int, int), 
     launch_over_members(c, function, {threads, threads, parts, r.bytes}, task, r.group);
 }
 
+/* Reports the record of the first rank, and tells all whether it is a success. Has a barrier. */
+DEVICE bool report_to_all(const members &ms, const walk &w, pivot_record record, int first_column,
+                          int &shared_failure, team all)
+{
+    if (all.rank == 0 && lane_index() == 0) {
+        report_at(ms, w, record, first_column);
+        shared_failure = record.failure;
+    }
+    __syncthreads();
+    return shared_failure == 0;
+}
+
 /* The group of B's columns from `first` on, as rows. */
 template <class T>
 DEVICE matrix<T> group_of(const matrix<T> &b, int first, int group)

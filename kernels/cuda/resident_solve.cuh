@@ -9,7 +9,7 @@
 
 #include "kernels/cuda/resident.cuh"
 
-/* Columns of tiles. */
+/* Of tiles, or of the pairs in a slab. */
 struct span {
     int first, end;
 };
@@ -31,18 +31,18 @@ DEVICE void multiply_tile(sums (&c)[2], const resident<T> &x, int slab, const re
     }
 }
 
-/* Block (slab, J) of X loses X(slab, K) B(J, K)^T for all K of the span, which is not empty; and
- * from its pair `top` down. */
+/* Block (slab, J) of X loses X(slab, K) B(J, K)^T for all K of the span, which is not empty; but
+ * only in the given pairs. */
 template <bool TRANSPOSED, class T>
 DEVICE void update_block(const resident<T> &x, int slab, int J, const resident<T> &b,
-                         bool conjugate, span terms, int top = 0)
+                         bool conjugate, span terms, span pairs = {0, TILE})
 {
     sums c[2] = {};
     multiply_tile<TRANSPOSED>(c, x, slab, b, J, terms.first);
     UNROLL_TWICE
     for (int K = terms.first + 1; K < terms.end; K++)
         multiply_tile<TRANSPOSED>(c, x, slab, b, J, K);
-    if (lane_row() < top)
+    if (lane_row() < pairs.first || lane_row() >= pairs.end)
         return;
     parts_of<T> old[2];
     UNROLL
@@ -109,6 +109,33 @@ DEVICE void substitute_rows(const resident<T> &r, int first, int J, const corner
         UNROLL
         for (int k = 0; k < TILE; k++)
             *in_row[k] = x[k];
+    }
+}
+
+/* A lane takes a column of row J of tiles, from column `first` on: through a unit lower corner, or
+ * through an UPPER one. The last warps begin, since the first may have rows to do. */
+template <bool UPPER, class T>
+DEVICE void substitute_columns(const resident<T> &a, int J, int first, const corner<T> &c, team t)
+{
+    constexpr int ROWS = PAIR_ROWS<T>;
+    first += (t.size - 1 - t.rank) * WARP;
+    ROLLED
+    for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
+        const unsigned top = place<T>(0, j % TILE);
+        T column[TILE], x[TILE];
+        UNROLL
+        for (int e = 0; e < TILE / ROWS; e++)
+            put_pair(column, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
+        UNROLL
+        for (int k = 0; k < TILE; k++)
+            x[k] = column[UPPER ? TILE - 1 - k : k];
+        substitute<UPPER ? IN_FULL : BY_ONE>(x, c);
+        UNROLL
+        for (int k = 0; k < TILE; k++)
+            column[UPPER ? TILE - 1 - k : k] = x[k];
+        UNROLL
+        for (int e = 0; e < TILE / ROWS; e++)
+            (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(column, e);
     }
 }
 

@@ -23,10 +23,10 @@ constexpr int lanes_for(int width, int element_bytes)
 template <class T, int WIDTH, int LANES = lanes_for(WIDTH, sizeof(T))>
 struct rows {
     static constexpr int HEIGHT = (WIDTH + LANES - 1) / LANES;
-    static constexpr int SPAN = LANES < WIDTH ? LANES : WIDTH;
+    static constexpr int SPAN = WIDTH / HEIGHT;
 
     /* The shared memory that a warp needs to transpose blocks. */
-    static constexpr size_t EXCHANGE_BYTES = sizeof(real_of<T>) * WARP * (SPAN + 1);
+    static constexpr size_t BUFFER_BYTES = sizeof(real_of<T>) * WARP * (SPAN + 1);
 
     T x[HEIGHT][WIDTH];
 };
@@ -44,11 +44,11 @@ DEVICE int warp_maximum(int x)
 
 /* Transposes block (r, c) in place. Real and imaginary parts take turns, to halve the memory. */
 template <class T, int WIDTH, int LANES>
-DEVICE void transpose_block(rows<T, WIDTH, LANES> &a, int r, int c, char *exchange)
+DEVICE void transpose_block(rows<T, WIDTH, LANES> &a, int r, int c, char *buffer)
 {
     constexpr int SPAN = rows<T, WIDTH, LANES>::SPAN;
     const int lane = lane_in_member<LANES>();
-    real_of<T> *block = (real_of<T> *)exchange + (lane_index() - lane) * (SPAN + 1);
+    real_of<T> *block = (real_of<T> *)buffer + (lane_index() - lane) * (SPAN + 1);
     UNROLL
     for (int part = 0; part < 1 + IS_COMPLEX<T>; part++) {
         UNROLL
@@ -69,13 +69,13 @@ DEVICE void transpose_block(rows<T, WIDTH, LANES> &a, int r, int c, char *exchan
 
 /* All blocks, or with LOWER those of the lower triangle. */
 template <bool LOWER, class T, int WIDTH, int LANES>
-DEVICE void transpose_blocks(rows<T, WIDTH, LANES> &a, char *exchange)
+DEVICE void transpose_blocks(rows<T, WIDTH, LANES> &a, char *buffer)
 {
     UNROLL
     for (int r = 0; r < a.HEIGHT; r++) {
         UNROLL
         for (int c = 0; c < (LOWER ? r + 1 : a.HEIGHT); c++)
-            transpose_block(a, r, c, exchange);
+            transpose_block(a, r, c, buffer);
     }
 }
 
@@ -105,7 +105,7 @@ DEVICE stretch stretch_in_block(const member &a, bool flipped, int r, int c, int
 }
 
 template <bool LOWER, class T, int WIDTH, int LANES>
-DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *exchange, bool unit = false)
+DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *buffer, bool unit = false)
 {
     const bool flipped = __any_sync(ALL_LANES, is_row_major(a));
     UNROLL
@@ -119,16 +119,16 @@ DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *exchange, bo
         }
     }
     if (flipped)
-        transpose_blocks<LOWER>(to, exchange);
+        transpose_blocks<LOWER>(to, buffer);
 }
 
 /* Leaves the rows as they were only if they are `kept`. */
 template <bool LOWER, class T, int WIDTH, int LANES>
-DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *exchange, bool kept)
+DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *buffer, bool kept)
 {
     const bool flipped = __any_sync(ALL_LANES, is_row_major(a));
     if (flipped)
-        transpose_blocks<LOWER>(from, exchange);
+        transpose_blocks<LOWER>(from, buffer);
     UNROLL
     for (int r = 0; r < from.HEIGHT; r++) {
         UNROLL
@@ -141,14 +141,14 @@ DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *exchange,
         }
     }
     if (flipped && kept)
-        transpose_blocks<LOWER>(from, exchange);
+        transpose_blocks<LOWER>(from, buffer);
 }
 
 /* Turns a lower triangle into its adjoint. */
 template <class T, int WIDTH, int LANES>
-DEVICE void take_adjoint(rows<T, WIDTH, LANES> &a, char *exchange)
+DEVICE void take_adjoint(rows<T, WIDTH, LANES> &a, char *buffer)
 {
-    transpose_blocks<true>(a, exchange);
+    transpose_blocks<true>(a, buffer);
     UNROLL
     for (int r = 0; r < a.HEIGHT; r++) {
         UNROLL

@@ -130,16 +130,24 @@ DEVICE void substitute(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIGHT>
     }
 }
 
-/* The first few columns of B, in the lanes of the triangle's rows. */
+/* What a lane starts from: the row that lies `shift` under its own, of B or else of the identity.
+ */
+struct first_row {
+    int shift;
+    bool of_identity;
+};
+
+/* The first few columns of B, which is the last part of a square if it stands for the identity. */
 template <int LANES, class T, int HEIGHT, int COLUMNS>
-DEVICE void load_columns(T (&x)[HEIGHT][COLUMNS], matrix<T> b)
+DEVICE void load_columns(T (&x)[HEIGHT][COLUMNS], matrix<T> b, first_row from)
 {
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
-        const int i = r * LANES + lane_in_member<LANES>();
+        const int i = r * LANES + lane_in_member<LANES>() + from.shift;
         UNROLL
         for (int j = 0; j < COLUMNS; j++)
-            x[r][j] = load(b, address_of(b, i, j), i < b.m && j < b.n);
+            x[r][j] = from.of_identity ? from_parts<T>(i == b.m - b.n + j)
+                                       : load(b, address_of(b, i, j), i < b.m && j < b.n);
     }
 }
 
@@ -158,11 +166,11 @@ DEVICE void store_columns(const T (&x)[HEIGHT][COLUMNS], matrix<T> b)
 /* Solves for the first `columns` of B, COLUMNS at a time, while the next ones are being loaded. */
 template <bool UPPER, int COLUMNS, class T, int WIDTH, int LANES, int HEIGHT>
 DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIGHT> &d, matrix<T> b,
-                          int columns, shoal_scalar alpha)
+                          int columns, shoal_scalar alpha, first_row from)
 {
     const int steps = warp_maximum(b.m);
     T next[HEIGHT][COLUMNS];
-    load_columns<LANES>(next, b);
+    load_columns<LANES>(next, b, from);
     ROLLED
     for (; columns > 0; columns -= COLUMNS) {
         T x[HEIGHT][COLUMNS];
@@ -173,7 +181,7 @@ DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIG
         }
         const matrix<T> rest = submatrix(b, 0, COLUMNS);
         if (columns > COLUMNS)
-            load_columns<LANES>(next, rest);
+            load_columns<LANES>(next, rest, from);
         substitute<UPPER>(a, d, b.m, steps, x);
         store_columns<LANES>(x, b);
         b = rest;
@@ -183,24 +191,24 @@ DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIG
 /* B becomes A^-1 alpha B, for a triangle A. */
 template <bool UPPER, class T, int WIDTH, int LANES>
 DEVICE void solve_rows(const rows<T, WIDTH, LANES> &a, bool unit, matrix<T> b,
-                       shoal_scalar alpha = {1, 0})
+                       shoal_scalar alpha = {1, 0}, first_row from = {})
 {
     /* As many as hide a shuffle's latency, and leave the registers to the triangle. */
     constexpr int AT_ONCE = sizeof(T) * rows<T, WIDTH, LANES>::HEIGHT <= 16 ? 4 : 2;
     const auto d = diagonal_of(a, unit);
     const int columns = warp_maximum(b.n);
     if (columns > 1)
-        solve_columns<UPPER, AT_ONCE>(a, d, b, columns, alpha);
+        solve_columns<UPPER, AT_ONCE>(a, d, b, columns, alpha, from);
     else
-        solve_columns<UPPER, 1>(a, d, b, columns, alpha);
+        solve_columns<UPPER, 1>(a, d, b, columns, alpha, from);
 }
 
 /* B becomes (L L^H)^-1 B. The rows are left holding L^H. */
 template <class T, int WIDTH, int LANES>
-DEVICE void solve_cholesky(rows<T, WIDTH, LANES> &l, matrix<T> b, char *exchange)
+DEVICE void solve_cholesky(rows<T, WIDTH, LANES> &l, matrix<T> b, char *buffer)
 {
     solve_rows<false>(l, false, b);
-    take_adjoint(l, exchange);
+    take_adjoint(l, buffer);
     solve_rows<true>(l, false, b);
 }
 

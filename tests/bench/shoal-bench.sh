@@ -45,10 +45,40 @@ refuses_file() { # message text option...
 every_routine_is_right() {
     local variants
     for variants in plain upper,trans,weights,padded right,pointers row-major; do
-        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 104 ]] &&
+        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 184 ]] &&
             ! grep -q wrong log || return
     done
     run -p all -n 40 -b 20 --sizes skewed --plan all && grep -q ',split 20,' out
+}
+
+splits_lu_by_its_columns() {
+    run getrf -m 30 -n 12,50 -b 3 --plan all && grep -q ',split 6,' out && grep -q ',split 25,' out &&
+        run gesv inverse -n 1,2,9 -b 3 --plan all
+}
+
+fronts_are_right() {
+    printf 'level,nfront,npiv\n1,70,30\n0,0,0\n0,5,0\n2,9,9\n0,7,1\n1,3,2\n' >fronts
+    local variants
+    for variants in plain upper,padded; do
+        run front_lu front_cholesky -p all -r 3 -v $variants --sizes fronts --plan all &&
+            ! grep -q wrong log || return
+    done
+    printf 'nfront,npiv\n4,2\n1030,20\n' >fronts
+    exits 0 'only the fronts above order 1024' front_lu --sizes fronts
+}
+
+reads_fronts_as_people_save_them() {
+    read_alike 'front_lu -n 10 --sizes' 'level,nfront,npiv\n0,3,1\n1,40,40\n0,9,4\n1,8,8\n' \
+        '\xEF\xBB\xBFMy fronts\r\n\r\nNPiv;Level;NFront\r\n1;0;3\r\n;;\r\n4;0;9\r\n8;1;8\r\n' \
+        'level nfront npiv\n0 3 1\nlevel nfront npiv\n7 8 8\n0 9 4\n' &&
+        grep -q '^front_lu,d,10,10,0,0,3,file,' out
+}
+
+names_what_is_wrong_with_fronts() {
+    refuses_file 'line 2: a front of order 3 cannot have 4' 'nfront,npiv\n3,4\n' front_lu -s &&
+        refuses_file 'before the column of pivots' 'nfront,npiv\n3,1\n3\n' front_lu -s &&
+        refuses_file 'every front' 'nfront,npiv\n3,1\n' front_lu -n 2 -s &&
+        printf 'level,nfront,nipv\n0,3,1\n' >file && exits 0 '"nipv" is ignored' front_lu -s file
 }
 
 reads_cases_as_people_save_them() {
@@ -103,7 +133,7 @@ finds_a_list_beside_its_case_file() {
     mkdir folder && echo 5 >folder/orders && echo 7 >orders &&
         printf 'op,precision,n,sizes\npotrf,d,,orders\n' >folder/cases &&
         run --cases folder/cases && grep -q '^potrf,d,5,' out &&
-        run --cases folder/cases --sizes folder/orders &&
+        run --cases folder/cases --sizes folder/orders && grep -q ',1,orders,' out &&
         exits 2 'no case passes' --cases folder/cases --sizes orders
 }
 
@@ -155,6 +185,10 @@ check() {
 }
 
 check every_routine_is_right
+check splits_lu_by_its_columns
+check fronts_are_right
+check reads_fronts_as_people_save_them
+check names_what_is_wrong_with_fronts
 check reads_cases_as_people_save_them
 check reads_utf16_and_its_own_output
 check names_what_is_wrong_with_cases

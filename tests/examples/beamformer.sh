@@ -2,15 +2,11 @@
 # Tests the beamformer example on its default back end: the GPU, where there is one.
 #
 # usage: beamformer.sh PROGRAM [RECORDING]
-set -u -o pipefail
-export LC_ALL=C
 
 program=${1:?usage: $0 PROGRAM [RECORDING]}
 recording=${2:-}
-work=$(mktemp -d) || exit
-trap 'rm -rf "$work"' EXIT
-in=$work/in.wav out=$work/out.wav log=$work/log
-failures=0
+source "$(dirname "$0")/harness.sh"
+in=$work/in.wav out=$work/out.wav
 
 little_endian() { # bytes value
     for ((i = 0; i < $1; i++)); do printf '%b' "\\x$(printf %02x $(($2 >> 8 * i & 255)))"; done
@@ -31,8 +27,6 @@ make_wav() { # channels bytes-a-sample [bytes-of-data]
 
 silence() { head -c "$1" /dev/zero | tr '\0' '\200'; }
 sound() { seq -s '' 10000 19999; }
-
-run() { "$program" "$@" >"$log" 2>&1; }
 
 # The first number after a label of the latest report satisfies an awk condition on x.
 reported() { # label condition
@@ -109,16 +103,6 @@ agrees_with_the_cpu_on_the_recording() {
     run --cpu "$recording" "$work/cpu.wav" && cp "$recording" "$in" && gives_finite_output &&
         paste <(samples "$out") <(samples "$work/cpu.wav") |
         awk '{ error += ($1 - $2) ^ 2; energy += $2 ^ 2 } END { exit !(error < 1e-8 * energy) }'
-}
-
-check() {
-    if "$1"; then
-        echo "beamformer: ok: $1"
-    else
-        echo "beamformer: FAILED: $1"
-        cat "$log"
-        failures=$((failures + 1))
-    fi
 }
 
 check suppresses_the_interferer

@@ -11,6 +11,12 @@
 #define CHOLESKY_OF_P part_of(SHOAL_LOWER, MATRIX(3, 3, 2, 0, 0, 1, 2, 0, 1, 1, 2), OFF_LIMITS)
 #define LU_OF_P MATRIX(3, 3, 4, 2, 2, 0.5, 4, 2, 0.5, 0.5, 4)
 
+/* Two matrices whose second pivot is exactly 0, with LAPACK's factors. */
+#define RANK_TWO MATRIX(3, 3, 1, 2, 3, 2, 4, 6, 4, 8, 16)
+#define LU_OF_RANK_TWO MATRIX(3, 3, 4, 8, 16, 0.5, 0, -2, 0.25, 0, -1)
+#define RANK_ONE filled(3, 3, 2)
+#define LU_OF_RANK_ONE MATRIX(3, 3, 2, 2, 2, 1, 0, 0, 1, 0, 0)
+
 /* K(a, b) = 4 min(a, b), counting from 1. Its Cholesky factor is all 2. */
 static inline matrix matrix_k(int n)
 {

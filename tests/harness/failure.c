@@ -8,7 +8,7 @@
 enum { MAX_FAILURES = 4, FEW_ROUNDING_ERRORS = 4 };
 
 typedef struct {
-    char chars[1024];
+    char chars[2048];
 } text;
 
 __attribute__((format(printf, 3, 4))) static void add_if(text *to, bool wanted, const char *format,
@@ -33,6 +33,11 @@ static void add_options(text *to, const trial *t)
     add_if(to, traits & HAS_ALPHA, " alpha=%g%+gi", creal(t->alpha), scalar_of(t, t->alpha).im);
     add_if(to, traits & HAS_BETA, " beta=%g%+gi", creal(t->beta), scalar_of(t, t->beta).im);
     add_if(to, traits & HAS_LOADING, " relative=%g absolute=%g", t->relative, t->absolute);
+    add_if(to, traits & HAS_RANGE, " k1=%d k2=%d incx=%d", t->k1, t->k2, t->incx);
+    add_if(to, traits & HAS_FORM, t->form == SHOAL_SOLVED ? " solved" : " factored");
+    add_if(to, traits & FRONTAL && t->front != IN_BLOCKS, " whole max_pivots=%d", t->max_pivots);
+    add_if(to, t->pivots, " with pivot counts");
+    add_if(to, t->first_child, " with first_child");
     add_if(to, t->with_floor, " floor=%g", t->floor);
     add_if(to, t->first_column != 0, " first_column=%d", t->first_column);
     add_if(to, t->without_info, " info=NULL");
@@ -57,7 +62,7 @@ static text description_of(const trial *t)
            t -> routine -> name, t -> count);
     add_options(&d, t);
     add_if(&d, t->rules[0], "\n    rules: %s", t->rules);
-    for (int o = 0; o < MAX_OPERANDS; o++)
+    for (int o = 0; o < SLOTS; o++)
         if (t->batches[o].form != SHOAL_ABSENT)
             add_operand(&d, t, o);
     return d;
@@ -83,6 +88,12 @@ void expect_info(const trial *t, int index, int info)
 {
     expect_in(t, t->samples[index].info == info, "member %d has info %d, not %d", index,
               t->samples[index].info, info);
+}
+
+void expect_replaced(const trial *t, int index, int replaced)
+{
+    expect_in(t, t->samples[index].replaced == replaced, "member %d has %d pivots raised, not %d",
+              index, t->samples[index].replaced, replaced);
 }
 
 void expect_message(const trial *t, const char *format, ...)

@@ -169,8 +169,11 @@ static void write_member(stage *s, const staged_batch *b, int index, matrix a, p
                 continue;
             const number x = b->conjugated ? conj(AT(a, i, j)) : AT(a, i, j);
             const float complex single = (float complex)x;
-            memcpy(permit(s, address_of(b->locations[index], i, j), size, p),
-                   real_type(b->type) == SHOAL_S ? (const void *)&single : &x, size);
+            void *element = permit(s, address_of(b->locations[index], i, j), size, p);
+            if (b->type == SHOAL_INT)
+                *(int *)element = (int)creal(x);
+            else
+                memcpy(element, real_type(b->type) == SHOAL_S ? (const void *)&single : &x, size);
         }
 }
 
@@ -178,6 +181,8 @@ static number read_element(shoal_type type, const void *element)
 {
     const float *singles = element;
     const double *doubles = element;
+    if (type == SHOAL_INT)
+        return *(const int *)element;
     if (real_type(type) == SHOAL_S)
         return CMPLX(singles[0], is_complex(type) ? singles[1] : 0);
     return CMPLX(doubles[0], is_complex(type) ? doubles[1] : 0);

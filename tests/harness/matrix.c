@@ -107,6 +107,33 @@ matrix random_matrix(shoal_type type, int m, int n)
     return a;
 }
 
+matrix identity(int n)
+{
+    return with_diagonal(zeros(n, n), 1);
+}
+
+int integer_in(matrix column, int i)
+{
+    return (int)creal(AT(column, i, 0));
+}
+
+matrix random_indices(int count, int limit)
+{
+    const matrix all = zeros(limit, 1);
+    for (int i = 0; i < limit; i++) {
+        const int j = random_below(i + 1);
+        AT(all, i, 0) = AT(all, j, 0);
+        AT(all, j, 0) = i;
+    }
+    return submatrix(all, 0, 0, count, 1);
+}
+
+void set_submatrix(matrix a, int i, int j, matrix part)
+{
+    for (int column = 0; column < part.n; column++)
+        memcpy(&AT(a, i, j + column), &AT(part, 0, column), (size_t)part.m * sizeof(number));
+}
+
 matrix submatrix(matrix a, int i, int j, int m, int n)
 {
     const matrix s = zeros(m, n);
@@ -175,7 +202,7 @@ matrix minus(matrix a, matrix b)
     return plus(a, scaled(-1, b));
 }
 
-static double magnitude(number x)
+double magnitude(number x)
 {
     return fabs(creal(x)) + fabs(cimag(x));
 }
@@ -230,6 +257,14 @@ bool same_bits(matrix a, matrix b)
            (size_of(a) == 0 || memcmp(a.data, b.data, size_of(a) * sizeof(number)) == 0);
 }
 
+bool same_values(matrix a, matrix b)
+{
+    bool same = a.m == b.m && a.n == b.n;
+    for (size_t e = 0; same && e < size_of(a); e++)
+        same = a.data[e] == b.data[e] || (is_off_limits(a.data[e]) && is_off_limits(b.data[e]));
+    return same;
+}
+
 bool has_real_diagonal(matrix a)
 {
     for (int i = 0; i < smaller(a.m, a.n); i++)
@@ -238,13 +273,18 @@ bool has_real_diagonal(matrix a)
     return true;
 }
 
+double exactly(bool right)
+{
+    return right ? 0 : INFINITY;
+}
+
 double worse(double a, double b)
 {
     return isnan(a) || a > b ? a : b;
 }
 
 /* BLAS's testers take eps as the spacing of numbers at 1, and LAPACK's as half of that. */
-static double spacing(shoal_type type)
+double spacing(shoal_type type)
 {
     return real_type(type) == SHOAL_S ? FLT_EPSILON : DBL_EPSILON;
 }
@@ -281,6 +321,12 @@ double elementwise_ratio(shoal_type type, matrix got, matrix want, matrix gauge)
 double factorization_ratio(shoal_type type, matrix rebuilt, matrix a)
 {
     return relative(one_norm(minus(rebuilt, a)), a.n * one_norm(a)) / (spacing(type) / 2);
+}
+
+double inverse_ratio(shoal_type type, matrix a, matrix b)
+{
+    const double residual = one_norm(minus(identity(a.n), times(a, b)));
+    return relative(residual, one_norm(a) * one_norm(b) * a.n) / (spacing(type) / 2);
 }
 
 double gauged_solution_ratio(shoal_type type, matrix a, matrix x, matrix b, matrix gauge)

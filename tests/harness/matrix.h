@@ -18,6 +18,9 @@ typedef struct {
 
 #define AT(a, i, j) ((a).data[(i) + (size_t)(j) * (size_t)(a).m])
 
+/* Element i of a column of pivots or indices. */
+int integer_in(matrix column, int i);
+
 /* A literal, row by row. */
 #define MATRIX(m, n, ...) from_rows(m, n, (const number[(m) * (n)]){__VA_ARGS__})
 
@@ -36,7 +39,10 @@ number random_phase(shoal_type type);
 matrix filled(int m, int n, number x);
 matrix from_rows(int m, int n, const number *rows);
 matrix random_matrix(shoal_type type, int m, int n); /* parts are uniform in (-1, 1) */
+matrix identity(int n);
+matrix random_indices(int count, int limit); /* a column of distinct ones, from 0 to limit - 1 */
 matrix submatrix(matrix a, int i, int j, int m, int n);
+void set_submatrix(matrix a, int i, int j, matrix part);
 matrix rounded_to(shoal_type type, matrix a);
 
 matrix op_of(shoal_trans trans, matrix a);
@@ -44,7 +50,8 @@ matrix times(matrix a, matrix b);
 matrix scaled(number alpha, matrix a);
 matrix plus(matrix a, matrix b);
 matrix minus(matrix a, matrix b);
-matrix magnitudes(matrix a); /* |re| + |im|, as in BLAS */
+double magnitude(number x); /* |re| + |im|, as in BLAS */
+matrix magnitudes(matrix a);
 
 /* The part `uplo` of a, with `elsewhere` outside it. */
 matrix part_of(shoal_uplo uplo, matrix a, number elsewhere);
@@ -55,6 +62,7 @@ matrix with_imaginary_diagonal(matrix a, double im);
 matrix hermitian_from_lower(matrix a);
 
 bool same_bits(matrix a, matrix b);
+bool same_values(matrix a, matrix b); /* no NaN is the same, but for OFF_LIMITS */
 bool has_real_diagonal(matrix a);
 
 /* The test ratios. Each is NaN or infinite if the result holds a NaN. */
@@ -72,6 +80,15 @@ double solution_ratio(shoal_type type, matrix a, matrix x, matrix b);
 /* The same where b is computed too, with rounding errors in proportion to the columns of `gauge`.
  */
 double gauged_solution_ratio(shoal_type type, matrix a, matrix x, matrix b, matrix gauge);
+
+/* LAPACK's xGET03, xPOT03 and xTRT01: |I - A B| / (n |A| |B| eps). */
+double inverse_ratio(shoal_type type, matrix a, matrix b);
+
+/* The ratio of a result that is either right or wrong. */
+double exactly(bool right);
+
+/* The spacing of the type's numbers at 1. */
+double spacing(shoal_type type);
 
 /* The larger of two ratios, or NaN if either is. */
 double worse(double a, double b);

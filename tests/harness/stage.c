@@ -10,7 +10,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-enum { MAIN_SIZE = 192 << 20, ALIGNMENT = 256, GUARD_SIZE = 256, WORD = 4 };
+enum { MAIN_SIZE = 208 << 20, ALIGNMENT = 256, GUARD_SIZE = 256, WORD = 4 };
 
 /* A NaN as a float and as either half of a double; as a size or a pointer, far out of range. */
 static const uint32_t guard_word = 0x7ff4a5a5;
@@ -121,6 +121,11 @@ void *put(stage *s, const void *data, size_t bytes, permission p)
     char *address = reserve(s, bytes);
     memcpy(permit(s, address, bytes, p), data, bytes);
     return address;
+}
+
+void overwrite(stage *s, const int *address, int value)
+{
+    *(int *)permit(s, address, sizeof(int), READ_ONLY) = value;
 }
 
 static void poison_guards(const stage *s)

@@ -48,6 +48,9 @@ void *permit(stage *s, const void *address, size_t bytes, permission p);
 /* Reserves, permits and fills. */
 void *put(stage *s, const void *data, size_t bytes, permission p);
 
+/* Changes a read-only int that is already in the image. */
+void overwrite(stage *s, const int *address, int value);
+
 void upload(stage *s);
 
 /* Returns the status of shoal_queue_sync. */

@@ -71,10 +71,13 @@ void check_every_shape(const routine *r)
 
 void force_recursion(trial *t, int block_size)
 {
-    (void)snprintf(t->rules, sizeof t->rules,
-                   "trsm * * * * split %d\npotrf * * * * split %d\n"
-                   "getrf_nopiv * * * * split %d\ncov_solve * * * * split %d",
-                   block_size, block_size, block_size, block_size);
+    static const operation splittable[] = {OP_TRSM,      OP_POTRF,    OP_GETRF_NOPIV,
+                                           OP_COV_SOLVE, OP_GETRF,    OP_INVERT,
+                                           OP_TRMM,      OP_FRONT_LU, OP_FRONT_CHOLESKY};
+    size_t used = 0;
+    for (int i = 0; i < LENGTH(splittable); i++)
+        used += (size_t)snprintf(t->rules + used, sizeof t->rules - used, "%s%s * * * * split %d",
+                                 i > 0 ? "\n" : "", operation_name(splittable[i]), block_size);
 }
 
 /* A kernel and one of its parameters; beyond the last, no kernel. */
@@ -119,11 +122,28 @@ trial setting_from(const routine *r, int setting)
     }
 }
 
-static bool accepts(plan p, const trial *t, int order)
+/* An inverse solves for as many right-hand sides as it has columns. */
+static bool solves(const routine *r)
 {
-    const operation op = t->routine->op;
-    const int breadth = op == OP_GEMM || op == OP_COPY ? order : t->size.rhs;
-    p.problem = (problem){op, t->type, order, breadth, t->count, false};
+    return r->traits & HAS_RHS || (r->op == OP_GETRF && !(r->traits & RECTANGULAR));
+}
+
+static problem problem_of(const trial *t, int m, int n)
+{
+    const routine *r = t->routine;
+    const int rhs = t->without_rhs || !solves(r) ? 0 : r->traits & HAS_RHS ? t->size.rhs : n;
+    problem p = {.op = r->op, .type = t->type, .order = m, .breadth = n, .count = t->count};
+    p.variable = t->front == COUNTED;
+    if (r->op == OP_GETRF || r->traits & FRONTAL)
+        p.beside = rhs;
+    else if (r->op == OP_TRSM || r->spoil)
+        p.breadth = rhs;
+    return p;
+}
+
+static bool accepts(plan p, const trial *t, int m, int n)
+{
+    p.problem = problem_of(t, m, n);
     for (int o = 0; o < operand_count(t->routine); o++)
         p.problem.variable |= t->layouts[o].storage >= VARIABLE;
     return !p.kernel->accepts || p.kernel->accepts(t->stage->queue->device, &p);
@@ -134,7 +154,7 @@ static int largest_order(plan p, const trial *t)
 {
     const int beyond_reach = by_scale(1025, 193);
     int order = beyond_reach;
-    while (order > 0 && !accepts(p, t, order))
+    while (order > 0 && !accepts(p, t, order, order))
         order--;
     return order == beyond_reach ? by_scale(260, 90) + random_below(by_scale(40, 12)) : order;
 }
@@ -143,7 +163,7 @@ static int largest_order(plan p, const trial *t)
  * its largest order. */
 static int bring_within_reach(plan p, trial *t)
 {
-    for (int o = 0; o < MAX_OPERANDS; o++)
+    for (int o = 0; o < SLOTS; o++)
         if (t->layouts[o].storage == LOOSE)
             t->layouts[o].storage = VARIABLE;
     while (t->size.rhs > 1 && largest_order(p, t) == 0)
@@ -166,7 +186,7 @@ trial draw_on_path(const routine *r, path p)
     trial t = draw_trial(r);
     t.count = 7;
     t.ragged = variable ? RAGGED : 0;
-    for (int o = 0; o < MAX_OPERANDS; o++)
+    for (int o = 0; o < SLOTS; o++)
         t.layouts[o].storage = variable ? VARIABLE + random_below(3) : random_below(VARIABLE);
     if (recursive)
         force_recursion(&t, 3);
@@ -191,10 +211,25 @@ static bool check_kernel(const routine *r, plan p, shoal_type type, int round)
     if (largest == 0)
         return false;
     set_order(&t, order_in_round(largest, round));
-    if (round == 0)
+    if (round == 0 && !(r->traits & FRONTAL))
         t.size.m = t.size.n = largest;
     check_trial(&t);
     return true;
+}
+
+/* A kernel that pivots may take far more rows than columns. */
+static void check_tallest_panel(const routine *r, plan p, shoal_type type)
+{
+    trial t = draw_trial(r);
+    t.type = type;
+    t.count = 2;
+    force_kernel(&t, p);
+    t.size.n = smaller(bring_within_reach(p, &t), by_scale(40, 9));
+    t.size.m = by_scale(2100, 1101);
+    while (t.size.m > t.size.n && !accepts(p, &t, t.size.m, t.size.n))
+        t.size.m--;
+    if (t.size.m > t.size.n && t.size.n > 0)
+        check_trial(&t);
 }
 
 static void check_recursion(const routine *r)
@@ -213,17 +248,21 @@ static void check_recursion(const routine *r)
 
 void check_every_kernel(const routine *r)
 {
-    cr_assert(nth_kernel(r->op, 0).kernel, "the back end has no kernel for %s", r->name);
-    for (int n = 0; nth_kernel(r->op, n).kernel; n++) {
-        const plan p = nth_kernel(r->op, n);
+    plan p = nth_kernel(r->op, 0);
+    /* A back end may split every front. */
+    cr_assert(p.kernel || r->op == COMPOSITE || r->traits & FRONTAL,
+              "the back end has no kernel for %s", r->name);
+    for (int n = 0; p.kernel; p = nth_kernel(r->op, ++n)) {
         bool reached = false;
         for (shoal_type type = SHOAL_S; type <= SHOAL_Z; type++)
             for (int round = 0; round < by_scale(6, 3); round++)
                 reached |= check_kernel(r, p, type, round);
+        for (int i = 0; r->op == OP_GETRF && !solves(r) && i < by_scale(4, 1); i++)
+            check_tallest_panel(r, p, nth_type(n + i));
         /* A kernel may factor without being able to solve. */
-        cr_expect(reached || (r->traits & HAS_RHS && r->spoil), "%s %d takes no trial of %s",
-                  p.kernel->name, p.parameter, r->name);
+        cr_expect(reached || (solves(r) && r->spoil), "%s %d takes no trial of %s", p.kernel->name,
+                  p.parameter, r->name);
     }
-    if (r->op == OP_TRSM || r->spoil)
+    if (r->op == OP_TRSM || r->op == COMPOSITE || r->spoil)
         check_recursion(r);
 }

@@ -1,5 +1,6 @@
 #include "tests/harness/trial.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ static bool has(const trial *t, unsigned traits)
 int operand_count(const routine *r)
 {
     int count = 0;
-    while (count < MAX_OPERANDS && r->operands[count].name)
+    while (count < SLOTS && r->operands[count].name)
         count++;
     return count;
 }
@@ -54,6 +55,16 @@ bool choose_variant(trial *t, int variant)
     t->absolute = 0.25;
     t->with_floor = digit(t, HAS_FLOOR, 2, &variant);
     t->floor = 0x1p-10;
+    t->ipiv = digit(t, HAS_IPIV, has(t, OPTIONAL_IPIV) ? 3 : 2, &variant);
+    t->incx = 1 - 2 * digit(t, HAS_RANGE, 2, &variant);
+    t->k1 = 1 + 2 * digit(t, HAS_RANGE, 2, &variant);
+    t->k2 = digit(t, HAS_RANGE, 2, &variant) ? 6 : INT_MAX;
+    t->front = digit(t, FRONTAL, 3, &variant);
+    t->form = SHOAL_FACTORED + digit(t, HAS_FORM, 2, &variant);
+    t->without_rhs = digit(t, OPTIONAL_RHS, 2, &variant);
+    t->without_rows = digit(t, HAS_EXTENSION, 2, &variant);
+    t->without_columns = digit(t, HAS_EXTENSION, 2, &variant);
+    t->with_first_child = digit(t, HAS_EXTENSION, 2, &variant);
     return variant == 0;
 }
 
@@ -63,12 +74,16 @@ void set_order(trial *t, int order)
     const bool tall = random_below(3) > 0;
     t->size.m = tall ? order : other;
     t->size.n = tall ? other : order;
+    if (has(t, FRONTAL)) {
+        t->size.n = random_below(8) ? 1 + random_below(order) : order * random_below(2);
+        t->size.m = order - t->size.n;
+    }
     t->count = smaller(t->count, 2 + by_scale(30000, 6000) / larger(order * order, 1));
 }
 
 void set_layouts(trial *t, layout l)
 {
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    for (int i = 0; i < SLOTS; i++)
         t->layouts[i] = l;
 }
 
@@ -82,7 +97,7 @@ static int draw_size(void)
 static void draw_layouts(trial *t)
 {
     const bool equal = random_below(3) > 0;
-    for (int i = 0; i < MAX_OPERANDS; i++) {
+    for (int i = 0; i < SLOTS; i++) {
         t->layouts[i].storage = random_below(equal ? VARIABLE : STORAGE_COUNT);
         t->layouts[i].views = random_below(2) ? random_below(VIEW_COMBINATIONS) : 0;
     }
@@ -142,7 +157,7 @@ static sizes ragged_sizes(const trial *t)
     sizes size = t->size;
     if (t->ragged & RAGGED_ORDER) {
         size.m = ragged_size(size.m);
-        size.n = has(t, RECTANGULAR) ? ragged_size(size.n) : size.m;
+        size.n = has(t, RECTANGULAR | FRONTAL) ? ragged_size(size.n) : size.m;
     }
     if (t->ragged & RAGGED_K)
         size.k = ragged_size(size.k);
@@ -159,7 +174,7 @@ void pose(trial *t)
         t->trans = SHOAL_CONJ_TRANS;
     for (int i = 0; i < t->count; i++) {
         t->routine->pose(t, i == largest ? t->size : ragged_sizes(t), samples[i].in);
-        for (int o = 0; o < MAX_OPERANDS && !t->ragged; o++)
+        for (int o = 0; o < SLOTS && !t->ragged; o++)
             if (t->layouts[o].storage == SHARED && t->routine->operands[o].permission == READ_ONLY)
                 samples[i].in[o] = samples[0].in[o];
     }
@@ -177,7 +192,9 @@ void spoil_member(trial *t, int index)
 static void lay_out_operand(trial *t, int o)
 {
     const operand_role *role = &t->routine->operands[o];
-    const shoal_type type = role->type == REAL_TYPE ? real_type(t->type) : t->type;
+    const shoal_type type = role->type == INT_TYPE    ? SHOAL_INT
+                            : role->type == REAL_TYPE ? real_type(t->type)
+                                                      : t->type;
     t->batches[o] = shoal_none();
     if (t->count > 0 && !t->samples[0].in[o].data)
         return;
@@ -218,6 +235,8 @@ void lay_out(trial *t)
     for (int o = 0; o < operand_count(t->routine); o++)
         lay_out_operand(t, o);
     lay_out_results(t);
+    if (t->routine->lay_out_arrays)
+        t->routine->lay_out_arrays(t);
     note_running(t);
 }
 
@@ -240,8 +259,8 @@ void collect(trial *t, shoal_status status)
         sample *s = &t->samples[i];
         s->info = result_of(t, t->info, i, s->expected_info);
         s->replaced = result_of(t, t->replaced, i, 0);
-        for (int o = 0; o < MAX_OPERANDS; o++)
-            s->out[o] = t->routine->operands[o].permission == WRITABLE
+        for (int o = 0; o < SLOTS; o++)
+            s->out[o] = t->routine->operands[o].permission == WRITABLE && s->in[o].data
                             ? fetch_member(t->stage, &t->staged[o], i, s->in[o])
                             : s->in[o];
     }
@@ -261,7 +280,7 @@ void perform(trial *t)
 static bool keeps_what_it_must(const trial *t, const sample *s)
 {
     const int count = operand_count(t->routine);
-    const int first = s->expected_info < 0 ? 0 : count - has(t, HAS_RHS);
+    const int first = s->expected_info < 0 || has(t, KEEPS_FAILED) ? 0 : count - has(t, HAS_RHS);
     for (int o = first; o < count; o++)
         if (!same_bits(s->in[o], s->out[o]))
             return false;
@@ -275,9 +294,11 @@ static bool judge_member(const trial *t, int i)
     if (!expect_in(t, s->info == s->expected_info, "member %d (%d x %d) has info %d, not %d", i,
                    a.m, a.n, s->info, s->expected_info))
         return false;
-    if (s->info != 0)
-        return expect_in(t, keeps_what_it_must(t, s), "member %d has info %d, but was changed", i,
-                         s->info);
+    if (s->info != 0 && !expect_in(t, keeps_what_it_must(t, s),
+                                   "member %d has info %d, but was changed", i, s->info))
+        return false;
+    if (s->info < 0 || (s->info > 0 && !has(t, COMPLETES)))
+        return true;
     const double ratio = t->routine->ratio(t, s);
     return expect_in(t, ratio < t->routine->threshold,
                      "member %d (%d x %d) has a test ratio of %.3g", i, a.m, a.n, ratio);

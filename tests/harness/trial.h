@@ -9,16 +9,19 @@
 
 #include <criterion/criterion.h>
 
-enum { UNSET = -77 }; /* what `info` and `replaced` hold before a call */
+enum { UNSET = -77 }; /* what `info`, `replaced` and `ipiv` hold before a call */
+
+/* A member's matrices: the routine's operands, and after them any notes that it keeps. */
+enum { SLOTS = 7 };
 
 typedef struct {
-    int m, n; /* equal, unless the routine is RECTANGULAR */
+    int m, n; /* equal, unless the routine is RECTANGULAR; a front has n pivots and m other rows */
     int k, rhs;
 } sizes;
 
 /* One member of a trial's batch. */
 typedef struct {
-    matrix in[MAX_OPERANDS], out[MAX_OPERANDS];
+    matrix in[SLOTS], out[SLOTS];
     int info, replaced;
     int expected_info;
 } sample;
@@ -41,8 +44,25 @@ enum {
     HAS_WEIGHTS = 1 << 13,
     HAS_SIGNAL = 1 << 14, /* an optional D */
     HAS_LOADING = 1 << 15,
-    HAS_FLOOR = 1 << 16
+    HAS_FLOOR = 1 << 16,
+    HAS_IPIV = 1 << 17,
+    OPTIONAL_IPIV = 1 << 18,
+    OPTIONAL_RHS = 1 << 19,
+    HAS_RANGE = 1 << 20, /* k1, k2 and incx */
+    FRONTAL = 1 << 21,
+    HAS_FORM = 1 << 22,
+    HAS_EXTENSION = 1 << 23,
+    COMPLETES = 1 << 24,   /* a member that fails has its test ratio even so */
+    KEEPS_FAILED = 1 << 25 /* a member that fails is left as it is */
 };
+
+/* The operation of a routine that has no kernels of its own. */
+#define COMPOSITE OP_COUNT
+
+typedef enum { EXACT_IPIV, LONG_IPIV, NO_IPIV } ipiv_kind;
+
+/* How a front is given: the last two are whole, with an array of pivot counts or with NULL. */
+typedef enum { IN_BLOCKS, COUNTED, UNCOUNTED } front_kind;
 
 typedef struct trial trial;
 
@@ -50,7 +70,7 @@ typedef struct {
     const char *name;
     int argument; /* its place among the routine's arguments, the queue being 0 */
     permission permission;
-    enum { CALL_TYPE, REAL_TYPE } type;
+    enum { CALL_TYPE, REAL_TYPE, INT_TYPE } type;
 } operand_role;
 
 /* All that the harness knows of a routine. */
@@ -58,7 +78,7 @@ typedef struct {
     const char *name;
     operation op;
     unsigned traits;
-    operand_role operands[MAX_OPERANDS];
+    operand_role operands[SLOTS];
 
     /* Makes the inputs of a random, well-conditioned member. */
     void (*pose)(const trial *t, sizes size, matrix *in);
@@ -68,6 +88,8 @@ typedef struct {
     double threshold;
     /* Makes a member fail, at pivot j if it can, and returns the `info` to expect; or is NULL. */
     int (*spoil)(const trial *t, matrix *in, int j);
+    /* Puts on the stage what the call needs beside batches and results; or is NULL. */
+    void (*lay_out_arrays)(trial *t);
 } routine;
 
 enum { RAGGED_ORDER = 1, RAGGED_K = 2, RAGGED_RHS = 4, RAGGED = 7 };
@@ -79,8 +101,8 @@ struct trial {
     sizes size;
     unsigned ragged; /* the sizes that differ between members, of which `size` has the largest */
     int count;
-    layout layouts[MAX_OPERANDS];
-    char rules[160]; /* go before the tuning table */
+    layout layouts[SLOTS];
+    char rules[400]; /* go before the tuning table */
     int setting;     /* see EVERY_SETTING */
 
     shoal_side side;
@@ -91,29 +113,37 @@ struct trial {
     bool weighted, with_signal, with_floor, without_info;
     double relative, absolute, floor;
     int first_column;
+    ipiv_kind ipiv;
+    int k1, k2, incx;
+    front_kind front;
+    shoal_lu_form form;
+    bool without_rhs, without_rows, without_columns, with_first_child;
 
     sample *samples; /* from pose or give */
 
     /* From lay_out: the arguments of the call. */
     stage *stage;
     shoal_queue *queue;
-    staged_batch staged[MAX_OPERANDS];
-    shoal_batch batches[MAX_OPERANDS];
+    staged_batch staged[SLOTS];
+    shoal_batch batches[SLOTS];
     int *info, *replaced;
     void **pointers; /* for shoal_displace_pointers */
+    const int *pivots, *first_child;
+    int max_pivots;
 };
 
 /* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. */
 trial draw_trial(const routine *r);
 
 /* The same with equal sizes, packed operands, no transposes, the lower triangle, alpha = 1,
- * beta = 0, and no optional operand. */
+ * beta = 0, fronts in blocks, and no weights, signal or floor. */
 trial plain_trial(const routine *r);
 
 /* Sets the options to one of their combinations. Returns false for a number beyond the last. */
 bool choose_variant(trial *t, int variant);
 
-/* Makes the larger of m and n `order`, and lowers the count if the members are large. */
+/* Makes the larger of m and n `order`, or for a front their sum, and lowers the count if the
+ * members are large. */
 void set_order(trial *t, int order);
 
 void set_layouts(trial *t, layout l);
@@ -160,6 +190,8 @@ void expect_message(const trial *t, const char *format, ...) __attribute__((form
 
 /* Expects an output to be `want` to a few rounding errors, wherever `want` is not OFF_LIMITS. */
 void expect_output(const trial *t, int index, int which, matrix want);
+
+void expect_replaced(const trial *t, int index, int replaced);
 
 /* Has a sanitizer's report say which trial was running. */
 void note_running(const trial *t);

@@ -1,16 +1,6 @@
 /* The routines of shoal/blas.h, and shoal_displace_pointers. */
 #include "tests/routines/routines.h"
 
-static double exactly(bool right)
-{
-    return right ? 0 : INFINITY;
-}
-
-static bool same_values(matrix a, matrix b)
-{
-    return elementwise_ratio(SHOAL_D, a, b, filled(a.m, a.n, 0)) == 0;
-}
-
 static void pose_displace_pointers(const trial *t, sizes size, matrix *in)
 {
     (void)t;
@@ -187,7 +177,7 @@ const routine herk = {
 };
 
 /* A random triangle's condition grows exponentially, unless its rows have a norm near 1. */
-static matrix random_triangle(const trial *t, int n)
+matrix random_triangular(const trial *t, int n)
 {
     const matrix a = scaled(1 / sqrt(n + 1), random_matrix(t->type, n, n));
     for (int i = 0; i < n; i++)
@@ -199,7 +189,7 @@ static void pose_trsm(const trial *t, sizes size, matrix *in)
 {
     const matrix b =
         t->alpha == 0 ? filled(size.n, size.rhs, NAN) : random_matrix(t->type, size.n, size.rhs);
-    in[0] = t->alpha == 0 ? filled(size.n, size.n, OFF_LIMITS) : random_triangle(t, size.n);
+    in[0] = t->alpha == 0 ? filled(size.n, size.n, OFF_LIMITS) : random_triangular(t, size.n);
     in[1] = t->side == SHOAL_LEFT ? b : op_of(SHOAL_TRANS, b);
 }
 

@@ -1,4 +1,5 @@
-/* The routines of shoal/lu.h. */
+/* The routines of shoal/lu.h that do not pivot. */
+#include "tests/routines/pivots.h"
 #include "tests/routines/routines.h"
 
 #include <lapacke.h>
@@ -46,24 +47,16 @@ static int spoil_getrf(const trial *t, matrix *in, int j)
     return j;
 }
 
-static matrix rebuilt_from(matrix factors)
-{
-    const int order = smaller(factors.m, factors.n);
-    const matrix l = part_of(SHOAL_LOWER, submatrix(factors, 0, 0, factors.m, order), 0);
-    const matrix u = part_of(SHOAL_UPPER, submatrix(factors, 0, 0, order, factors.n), 0);
-    return times(with_diagonal(l, 1), u);
-}
-
 static double getrf_ratio(const trial *t, const sample *s)
 {
     if (s->replaced != 0)
         return INFINITY;
-    return factorization_ratio(t->type, rebuilt_from(s->out[0]), s->in[0]);
+    return factorization_ratio(t->type, lu_product(s->out[0]), s->in[0]);
 }
 
 static double getrs_ratio(const trial *t, const sample *s)
 {
-    return solution_ratio(t->type, op_of(t->trans, rebuilt_from(s->in[0])), s->out[1], s->in[1]);
+    return solution_ratio(t->type, op_of(t->trans, lu_product(s->in[0])), s->out[1], s->in[1]);
 }
 
 static double gesv_ratio(const trial *t, const sample *s)

@@ -8,27 +8,31 @@ extern const routine displace_pointers, laset, lacpy, gemm, herk, trsm;
 extern const routine potrf, potf2, potrs, posv;
 extern const routine getrf_nopiv, getf2_nopiv, getrs_nopiv, gesv_nopiv;
 extern const routine covariance, cross_covariance, cov_solve;
+extern const routine getrf, laswp, getrs, gesv;
+extern const routine inverse, inverse_in_place, getri, potri, trtri;
+extern const routine front_lu, front_lu_forward, front_lu_backward;
+extern const routine front_cholesky, front_cholesky_forward, front_cholesky_backward;
+extern const routine extend_add, gather, add_entries;
 
 /* The tests of the contracts run over this list, so every routine belongs in it. */
-static const routine *const all_routines[] = {&displace_pointers,
-                                              &laset,
-                                              &lacpy,
-                                              &gemm,
-                                              &herk,
-                                              &trsm,
-                                              &potrf,
-                                              &potf2,
-                                              &potrs,
-                                              &posv,
-                                              &getrf_nopiv,
-                                              &getf2_nopiv,
-                                              &getrs_nopiv,
-                                              &gesv_nopiv,
-                                              &covariance,
-                                              &cross_covariance,
-                                              &cov_solve,
-                                              NULL};
+static const routine *const all_routines[] = {
+    /* shoal/blas.h */
+    &displace_pointers, &laset, &lacpy, &gemm, &herk, &trsm,
+    /* shoal/cholesky.h */
+    &potrf, &potf2, &potrs, &posv,
+    /* shoal/lu.h */
+    &getrf_nopiv, &getf2_nopiv, &getrs_nopiv, &gesv_nopiv, &getrf, &laswp, &getrs, &gesv,
+    /* shoal/covariance.h */
+    &covariance, &cross_covariance, &cov_solve,
+    /* shoal/inverse.h */
+    &inverse, &inverse_in_place, &getri, &potri, &trtri,
+    /* shoal/front.h */
+    &front_lu, &front_lu_forward, &front_lu_backward, &front_cholesky, &front_cholesky_forward,
+    &front_cholesky_backward,
+    /* shoal/assembly.h */
+    &extend_add, &gather, &add_entries, NULL};
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is declared
 #define EVERY_ROUTINE(r) for (const routine *const *next = all_routines, *r; ((r) = *next); next++)
 
 /* Turns the lower case of a Cholesky routine into the trial's own, and back. */
@@ -42,5 +46,8 @@ matrix random_target(const trial *t, shoal_uplo part, int m, int n);
 
 /* The test ratio of a part of C = alpha A B + beta C, where C is the last operand. */
 double product_ratio(const trial *t, const sample *s, shoal_uplo part, matrix a, matrix b);
+
+/* A well-conditioned matrix in the trial's triangle, and with its kind of diagonal. */
+matrix random_triangular(const trial *t, int n);
 
 #endif

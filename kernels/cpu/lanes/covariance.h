@@ -10,7 +10,7 @@ static void form_product(const factors *f, int column, shoal_uplo part, tile t, 
     negated_product(f, column, part, t, rest);
     for (int j = 0; j < t.n; j++)
         for (int i = 0; i < t.m; i++)
-            *at(t, i, j) = without_negative_zero(times_real(*at(t, i, j), broadcast(-1)));
+            *at(t, i, j) = negative(*at(t, i, j));
 }
 
 static void load_diagonal(tile r, integers order, loading l)
@@ -62,7 +62,7 @@ static void cov_solve_group(const members *ms, const covariance_system *t, const
         locate_factors(&f, &t->x, &t->weights, &d_adjoint, g);
         solve_for_product(pair, &f, &b, rest);
     } else {
-        solve_slabs(pair, LENGTH(pair), shoal_real(1), &b, rest);
+        solve_slabs(pair, LENGTH(pair), shoal_real(1), NULL, &b, rest);
     }
     report_group(ms, g, p.info, p.replaced);
 }

@@ -65,6 +65,12 @@ INLINE element times_real(element x, vector factor)
     return element_of(re(x) * factor, im(x) * factor);
 }
 
+/* -x, but never -0. */
+INLINE element negative(element x)
+{
+    return without_negative_zero(times_real(x, broadcast(-1)));
+}
+
 INLINE element times(element x, element y)
 {
     if (!COMPLEX)
@@ -93,6 +99,17 @@ INLINE element less_product(element c, element a, element b)
 INLINE vector magnitude(element x)
 {
     return COMPLEX ? maximum(absolute(re(x)), absolute(im(x))) : absolute(re(x));
+}
+
+/* |re| + |im|, by which LAPACK chooses its pivots. */
+INLINE vector one_norm(element x)
+{
+    return COMPLEX ? absolute(re(x)) + absolute(im(x)) : absolute(re(x));
+}
+
+INLINE integers is_nonzero(element x)
+{
+    return (re(x) != 0) | (im(x) != 0);
 }
 
 INLINE vector squared_modulus(element x)

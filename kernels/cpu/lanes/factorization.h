@@ -1,6 +1,6 @@
-/* Cholesky, and LU without pivoting. Both are left-looking, so an element is stored once a panel.
- * A lane whose member has failed, or has run out of pivots, carries on with pivots of 1: that
- * spoils only its own intermediate values or padding, and no lane has to wait for another. */
+/* Cholesky and LU. Both are left-looking, so an element is stored once a panel. A lane whose pivot
+ * has failed, or whose member has run out of them, carries on with a pivot of 1: that spoils at
+ * most its own intermediate values or padding, and no lane has to wait for another. */
 #ifndef KERNELS_CPU_LANES_FACTORIZATION_H
 #define KERNELS_CPU_LANES_FACTORIZATION_H
 
@@ -48,7 +48,7 @@ static void cholesky(tile a, progress *p)
 static element raised(element pivot, real least, progress *p, int j)
 {
     const vector size = magnitude(pivot);
-    const integers zero = (re(pivot) == 0) & (im(pivot) == 0);
+    const integers zero = ~is_nonzero(pivot);
     const element unit = choose_element(zero, from_real(broadcast(1)),
                                         element_of(re(pivot) / size, im(pivot) / size));
     const vector length = COMPLEX ? square_root(squared_modulus(unit)) : broadcast(1);
@@ -57,25 +57,69 @@ static element raised(element pivot, real least, progress *p, int j)
     return choose_element(low, times_real(unit, least / length), pivot);
 }
 
-/* Crout's order: step j finishes column j of L and row j of U, which is a column of U^T. */
-static void lu(tile a, real pivot_floor, progress *p)
+/* Partial pivoting, in members of so many `rows`. Step j exchanged row j with exchanges[j]. */
+typedef struct {
+    integers rows;
+    integers *exchanges;
+} pivoting;
+
+/* Finishes the sums of column j, and returns the row of the first of the largest. As in LAPACK, a
+ * NaN wins only if it is on the diagonal. */
+INLINE integers pivot_row(tile a, int j, integers rows)
+{
+    integers row = (integers){0} + j;
+    *at(a, j, j) = updated(a, a, j, j);
+    vector best = one_norm(*at(a, j, j));
+    for (int i = j + 1; i < a.m; i++) {
+        const element x = updated(a, a, i, j);
+        const integers wins = (one_norm(x) > best) & (i < rows);
+        best = choose(wins, one_norm(x), best);
+        row = (row & ~wins) | (i & wins);
+        *at(a, i, j) = x;
+    }
+    return row;
+}
+
+/* Finishes column j of L, and its pivot. */
+INLINE void eliminate_column(tile a, int j, real pivot_floor, const pivoting *v, progress *p)
+{
+    if (v) {
+        v->exchanges[j] = pivot_row(a, j, v->rows & (j < p->pivots));
+        exchange_row(a, j, v->exchanges[j]);
+    }
+    element pivot = v ? *at(a, j, j) : updated(a, a, j, j);
+    if (pivot_floor > 0)
+        pivot = raised(pivot, pivot_floor, p, j);
+    accept_pivot(p, j, is_nonzero(pivot));
+    const divisor d = divisor_of(choose_element(is_nonzero(pivot), pivot, from_real(broadcast(1))));
+    *at(a, j, j) = pivot;
+    for (int i = j + 1; i < a.m; i++)
+        *at(a, i, j) = divided(v ? *at(a, i, j) : updated(a, a, i, j), d);
+}
+
+/* Finishes row j of U, which is a column of U^T, from column `first` to before `end`. */
+INLINE void finish_row(tile transposed, int j, int first, int end)
+{
+    for (int i = first; i < end; i++)
+        *at(transposed, i, j) = updated(transposed, transposed, i, j);
+}
+
+/* Crout's order, a panel at a time: its columns of L, and then, when no exchange can move them any
+ * more, its rows of U. `v` is NULL for no pivoting. */
+INLINE void lu(tile a, real pivot_floor, const pivoting *v, progress *p)
 {
     const tile transposed = tile_transpose(a);
-    for (int j = 0; j < smaller(a.m, a.n); j++) {
-        if (j % PANEL == 0) {
-            update_panel(a, a, j, j);
-            update_panel(transposed, transposed, smaller(j + PANEL, a.n), j);
+    const int pivots = smaller(a.m, a.n);
+    for (int first = 0; first < pivots; first += PANEL) {
+        const int end = smaller(first + PANEL, pivots), edge = smaller(first + PANEL, a.n);
+        update_panel(a, a, first, first);
+        for (int j = first; j < end; j++) {
+            eliminate_column(a, j, pivot_floor, v, p);
+            finish_row(transposed, j, j + 1, edge);
         }
-        element pivot = updated(a, a, j, j);
-        if (pivot_floor > 0)
-            pivot = raised(pivot, pivot_floor, p, j);
-        const integers running = accept_pivot(p, j, (re(pivot) != 0) | (im(pivot) != 0));
-        const divisor d = divisor_of(choose_element(running, pivot, from_real(broadcast(1))));
-        *at(a, j, j) = pivot;
-        for (int i = j + 1; i < a.m; i++)
-            *at(a, i, j) = divided(updated(a, a, i, j), d);
-        for (int i = j + 1; i < a.n; i++)
-            *at(a, j, i) = updated(transposed, transposed, i, j);
+        update_panel(transposed, transposed, edge, first);
+        for (int j = first; j < end; j++)
+            finish_row(transposed, j, edge, a.n);
     }
 }
 
@@ -107,7 +151,7 @@ static void factor_group(operation op, const members *ms, const factorization *t
     if (hermitian)
         cholesky(factors, &p);
     else
-        lu(factors, (real)t->pivot_floor, &p);
+        lu(factors, (real)t->pivot_floor, NULL, &p);
     scatter(factors, s, &a, 0, 0);
 
     if (t->b.n > 0) {
@@ -116,7 +160,7 @@ static void factor_group(operation op, const members *ms, const factorization *t
         locate(&b, &t->b, g);
         keep_only(&b, p.info == 0);
         (hermitian ? cholesky_triangles : lu_triangles)(pair, &rest, factors, p.pivots);
-        solve_slabs(pair, LENGTH(pair), shoal_real(1), &b, rest);
+        solve_slabs(pair, LENGTH(pair), shoal_real(1), NULL, &b, rest);
     }
     report_group(ms, g, p.info, p.replaced);
 }

@@ -2,11 +2,15 @@
  * and the PARTS of an element; and VECTOR_BITS. */
 #include "kernels/cpu/lanes/covariance.h"
 #include "kernels/cpu/lanes/factorization.h"
+#include "kernels/cpu/lanes/inverse.h"
+#include "kernels/cpu/lanes/pivoted.h"
 #include "kernels/cpu/lanes/product.h"
 #include "kernels/cpu/lanes/substitution.h"
+#include "kernels/cpu/lanes/triangle_product.h"
 
 leaves LEAVES = {
     [OP_GEMM] = gemm_leaf,           [OP_TRSM] = trsm_leaf,
     [OP_POTRF] = potrf_leaf,         [OP_GETRF_NOPIV] = getrf_nopiv_leaf,
-    [OP_COV_SOLVE] = cov_solve_leaf,
+    [OP_COV_SOLVE] = cov_solve_leaf, [OP_GETRF] = getrf_leaf,
+    [OP_INVERT] = invert_leaf,       [OP_TRMM] = trmm_leaf,
 };

@@ -52,9 +52,10 @@ static void scale_tile(tile t, shoal_scalar alpha)
                 *at(t, i, j) = times_scalar(*at(t, i, j), alpha);
 }
 
-/* B becomes alpha B, solved with each of the triangles in turn. */
+/* B becomes alpha B, solved with each of the triangles in turn. Before that, each row j is
+ * exchanged with exchanges[j], unless `exchanges` is NULL. */
 static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar alpha,
-                        const matrices *b, element *rest)
+                        const integers *exchanges, const matrices *b, element *rest)
 {
     const int columns = largest(b->n);
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
@@ -63,6 +64,8 @@ static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar 
         const tile x = take_tile(&free_space, triangles->t.m, smaller(SLAB, columns - j));
         gather(b, 0, j, whole, x);
         scale_tile(x, alpha);
+        for (int i = 0; exchanges && i < x.m; i++)
+            exchange_row(x, i, exchanges[i]);
         for (int i = 0; i < count; i++)
             substitute(&triangles[i], x);
         scatter(x, whole, b, 0, j);
@@ -87,8 +90,13 @@ static void locate_stripes(matrices *b, group *stripes, const view *v, const gro
     }
 }
 
-static void solve_with_triangle(const triangle *t, shoal_scalar alpha, const group *g,
-                                const matrices *b, element *rest)
+INLINE shape shape_of(const triangle *t)
+{
+    return (shape){t->upper ? SHOAL_UPPER : SHOAL_LOWER, t->unit};
+}
+
+/* The leading triangles, whose orders B gives. */
+static tile take_triangle(element **rest, const triangle *t, const group *g, const matrices *b)
 {
     matrices a;
     locate(&a, &t->a, g);
@@ -97,11 +105,18 @@ static void solve_with_triangle(const triangle *t, shoal_scalar alpha, const gro
     a.m = lesser(a.m, order);
     a.n = lesser(a.n, order);
 
-    tile_triangle ready = {take_tile(&rest, n, n), t->upper, order, NULL};
-    gather(&a, 0, 0, (shape){t->upper ? SHOAL_UPPER : SHOAL_LOWER, t->unit}, ready.t);
+    const tile gathered = take_tile(rest, n, n);
+    gather(&a, 0, 0, shape_of(t), gathered);
+    return gathered;
+}
+
+static void solve_with_triangle(const triangle *t, shoal_scalar alpha, const group *g,
+                                const matrices *b, element *rest)
+{
+    tile_triangle ready = {take_triangle(&rest, t, g, b), t->upper, b->m, NULL};
     if (!t->unit)
-        ready.diagonal = take_divisors(&rest, ready.t, order);
-    solve_slabs(&ready, 1, alpha, b, rest);
+        ready.diagonal = take_divisors(&rest, ready.t, b->m);
+    solve_slabs(&ready, 1, alpha, NULL, b, rest);
 }
 
 static void trsm_leaf(const members *ms, const void *task, void *memory)

@@ -67,6 +67,23 @@ static void clear_tile(tile t)
             *at(t, i, j) = from_real(broadcast(0));
 }
 
+/* Exchanges row j with, in each lane, the row that `rows` names there. */
+static void exchange_row(tile t, int j, integers rows)
+{
+    for (int l = 0; l < LANES; l++) {
+        const int i = (int)rows[l];
+        if (i == j)
+            continue;
+        const integers lanes = rows == i;
+        rows = (rows & ~lanes) | (j & lanes); /* the lanes that agree go together */
+        for (int k = 0; k < t.n; k++) {
+            const element upper = *at(t, j, k), lower = *at(t, i, k);
+            *at(t, j, k) = choose_element(lanes, lower, upper);
+            *at(t, i, k) = choose_element(lanes, upper, lower);
+        }
+    }
+}
+
 /* The block of a product that fills half the registers. Algorithms advance a PANEL at a time. */
 enum { BLOCK_ROWS = 4 / PARTS, PANEL = REGISTERS / 8 };
 

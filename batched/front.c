@@ -1,0 +1,88 @@
+/* Partial factorizations of fronts, and the steps of a solve with them. What no kernel takes whole
+ * is F11's factorization, two triangular solves and a product. */
+#include "batched/drivers.h"
+
+static plan plan_for_front(call *c, operation op, const front *t)
+{
+    const int order = smaller(c->order, saturated_sum(t->a11.m, t->a22.m));
+    return plan_beside(c, op, order, order, t->b1.n);
+}
+
+/* The forward step on columns beside F11 and under it. */
+static void eliminate_columns(call *c, const front *t, view top, view bottom)
+{
+    if (top.n == 0)
+        return;
+    const substitution both = lu_solve(t->a11, top);
+    if (is_present(&t->ipiv))
+        exchange_rows(c, top, t->ipiv, 0);
+    if (t->solved)
+        trsm_driver(c, &both);
+    else
+        solve_with(c, both.first, top);
+    subtract_product(c, t->a21, top, bottom, SHOAL_FULL);
+}
+
+void front_lu_driver(call *c, const void *task)
+{
+    const front *t = task;
+    const plan p = plan_for_front(c, OP_FRONT_LU, t);
+    if (p.kernel) {
+        launch(c, p, t);
+        return;
+    }
+    if (is_present(&t->ipiv))
+        getrf_driver(c, &(front){.a11 = t->a11, .ipiv = t->ipiv, .pivot_floor = t->pivot_floor});
+    else
+        getrf_nopiv_driver(c, &(factorization){.a = t->a11, .pivot_floor = t->pivot_floor});
+    if (!t->solved)
+        solve_with(c, (triangle){.a = transpose(t->a11)}, transpose(t->a21));
+    eliminate_columns(c, t, t->a12, t->a22);
+    eliminate_columns(c, t, t->b1, t->b2);
+}
+
+void lu_forward_driver(call *c, const void *task)
+{
+    const front *t = task;
+    c->chained = true;
+    eliminate_columns(c, t, t->b1, t->b2);
+}
+
+void lu_backward_driver(call *c, const void *task)
+{
+    const front *t = task;
+    c->chained = true;
+    subtract_product(c, t->a12, t->b2, t->b1, SHOAL_FULL);
+    if (!t->solved)
+        solve_with(c, (triangle){.a = t->a11, .upper = true}, t->b1);
+}
+
+void front_cholesky_driver(call *c, const void *task)
+{
+    const front *t = task;
+    const plan p = plan_for_front(c, OP_FRONT_CHOLESKY, t);
+    if (p.kernel) {
+        launch(c, p, t);
+        return;
+    }
+    potrf_driver(c, &(factorization){.a = t->a11});
+    solve_with(c, (triangle){.a = t->a11}, adjoint(t->a21));
+    add_hermitian_product(c, -1, t->a21, t->a22);
+    cholesky_forward_driver(c, t);
+}
+
+void cholesky_forward_driver(call *c, const void *task)
+{
+    const front *t = task;
+    c->chained = true;
+    solve_with(c, (triangle){.a = t->a11}, t->b1);
+    subtract_product(c, t->a21, t->b1, t->b2, SHOAL_FULL);
+}
+
+void cholesky_backward_driver(call *c, const void *task)
+{
+    const front *t = task;
+    c->chained = true;
+    subtract_product(c, adjoint(t->a21), t->b2, t->b1, SHOAL_FULL);
+    solve_with(c, (triangle){.a = adjoint(t->a11), .upper = true}, t->b1);
+}
