@@ -25,7 +25,7 @@ shoal_front shoal_front_blocks(shoal_batch F11, shoal_batch F12, shoal_batch F21
 
 /* The blocks beside F11 that a routine takes, and what it does to them. */
 typedef struct {
-    bool hermitian, factors;
+    bool hermitian, mirrored, factors;
     int b_argument;
 } front_use;
 
@@ -52,7 +52,7 @@ static void bind_front(request *r, front *t, shoal_front F, shoal_batch B, front
     r->job.cuts = (front_cuts){true, F.pivots, F.max_pivots};
     bind_operand(r, &t->a11, "F11", 2, F.f11, DIM_N, DIM_N, how);
     check_array(r, "F's array of pivots", F.pivots, alignof(int));
-    bind_operand(r, &t->a21, "F21", 2, F.f21, DIM_M, DIM_N, how);
+    bind_operand(r, &t->a21, use.mirrored ? "F12" : "F21", 2, F.f21, DIM_M, DIM_N, how);
     if (!use.hermitian)
         bind_operand(r, &t->a12, "F12", 2, F.f12, DIM_N, DIM_M, how);
     if (use.factors)
@@ -108,7 +108,11 @@ static shoal_status run_cholesky(request r, driver *run, shoal_uplo uplo, shoal_
     F.f11 = as_lower(&r, uplo, F.f11);
     F.f21 = as_lower(&r, uplo, uplo == SHOAL_UPPER ? F.f12 : F.f21);
     F.f22 = as_lower(&r, uplo, F.f22);
-    bind_front(&r, &t, F, B, (front_use){.hermitian = true, .factors = factors, .b_argument = 3});
+    bind_front(&r, &t, F, B,
+               (front_use){.hermitian = true,
+                           .mirrored = uplo == SHOAL_UPPER,
+                           .factors = factors,
+                           .b_argument = 3});
     r.info = info;
     r.factors = factors;
     return submit(&r, OP_FRONT_CHOLESKY, run, &t);

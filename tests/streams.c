@@ -180,6 +180,9 @@ Test(streams, a_call_returns_while_earlier_work_holds_its_stream)
     EVERY_ROUTINE(r)
         for (path p = 0; p < PATH_COUNT; p++) {
             trial t = draw_on_path(r, p);
+            /* Tiny blocks of loose maxima are more launches than CUDA queues without waiting. */
+            for (int o = 0; o < LENGTH(t.layouts) && p == RECURSIVE_BY_CLASSES; o++)
+                t.layouts[o].storage = VARIABLE;
             check_behind_a_held_stream(&t, stream, inputs);
         }
     must(cudaFree(inputs));

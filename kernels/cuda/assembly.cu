@@ -93,11 +93,11 @@ static __global__ void __launch_bounds__(WARP)
             const bool wanted = lane < left && owns(w, parts, j);
             const T value = load(values, address_of(values, e, 0), wanted);
             const unsigned same = __match_any_sync(ALL_LANES, (int64_t)i << 32 | j);
-            const int turn = wanted ? __popc(same & ((1U << lane) - 1)) : -1;
+            const int own_turn = wanted ? __popc(same & ((1U << lane) - 1)) : -1;
             ROLLED
-            for (int now = 0, last = __reduce_max_sync(ALL_LANES, turn); now <= last; now++) {
+            for (int now = 0, last = __reduce_max_sync(ALL_LANES, own_turn); now <= last; now++) {
                 char *address = address_of(a, i, j);
-                store(a, address, load(a, address, turn == now) + value, turn == now);
+                store(a, address, load(a, address, own_turn == now) + value, own_turn == now);
                 __syncwarp();
             }
         }

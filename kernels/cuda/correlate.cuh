@@ -1,5 +1,4 @@
-/* Long sums A W B^T into a resident matrix. A warp takes a piece of PIECE x PIECE slabs, and reads
- * the factors straight from global memory.
+/* Long sums A W B^T into a resident matrix. A warp takes a piece of PIECE x PIECE slabs.
  *
  * B is loaded in pairs too. The two rows of a real pair go to two blocks of sums, of the even and
  * of the odd columns. So a piece on the diagonal of X W X^H loads nothing but its A. */
@@ -7,21 +6,45 @@
 #define KERNELS_CUDA_CORRELATE_CUH
 
 #include "kernels/cuda/product.cuh"
-#include "kernels/cuda/resident.cuh"
+#include "kernels/cuda/stages.cuh"
 
 template <class T, int PIECE>
 struct piece_sums {
     sums of[PIECE][PIECE][PAIR_ROWS<T>];
 };
 
-/* B has the SAME elements as A on the diagonal, where only the lower slabs matter. */
+/* One step. B has the SAME elements as A on the diagonal, where only the lower slabs matter. */
+template <bool SAME, class T, int PIECE>
+DEVICE void multiply_piece(piece_sums<T, PIECE> &c, const pair<T> (&a)[PIECE],
+                           const pair<T> (&b)[PIECE], bool conjugate_a, bool conjugate_b,
+                           bool weighted, double weight)
+{
+    pair<wide<T>> left[PIECE], right[PIECE];
+    UNROLL
+    for (int s = 0; s < PIECE; s++) {
+        left[s] = convert_pair<wide<T>>(a[s], conjugate_a);
+        right[s] =
+            SAME ? convert_pair<wide<T>>(left[s], true) : convert_pair<wide<T>>(b[s], conjugate_b);
+    }
+    if (weighted) {
+        UNROLL
+        for (int e = 0; e < PIECE * PAIR_ROWS<T>; e++)
+            right[e % PIECE].x[e / PIECE] = right[e % PIECE].x[e / PIECE] * weight;
+    }
+    UNROLL
+    for (int e = 0; e < PIECE * PIECE * PAIR_ROWS<T>; e++) {
+        const int s = e % PIECE, t = e / PIECE % PIECE, odd = e / (PIECE * PIECE);
+        if (!SAME || t <= s)
+            multiply(c.of[s][t][odd], left[s], right[t].x[odd]);
+    }
+}
+
+/* Straight from global memory, with as many loads in flight as there are registers for. */
 template <bool SAME, class T, int PIECE>
 DEVICE void sum_piece(piece_sums<T, PIECE> &c, factors<T> f)
 {
-    /* As many loads in flight as there are registers for. */
-    constexpr int REGISTERS = PIECE == 1 || IS_COMPLEX<T> ? 64 : 32;
-    constexpr int FITTING = REGISTERS * 4 / (sizeof(pair<T>) * PIECE * (SAME ? 1 : 2));
-    constexpr int DEPTH = FITTING < 8 ? FITTING : 8;
+    constexpr int BYTES = 128, FITTING = BYTES / (sizeof(pair<T>) * PIECE * (SAME ? 1 : 2));
+    constexpr int DEPTH = FITTING > 8 ? FITTING / 2 : FITTING;
     ROLLED
     for (; f.a.n > 0; f = after_terms(f, DEPTH * STEP)) {
         slab_steps<T, PIECE, DEPTH> a, b;
@@ -31,27 +54,10 @@ DEVICE void sum_piece(piece_sums<T, PIECE> &c, factors<T> f)
         const bool weighted = f.weights.m > 0;
         const real_of<T> weights = weighted ? weight_of(f.weights, lane_index()) : 0;
         UNROLL
-        for (int k = 0; k < DEPTH; k++) {
-            pair<wide<T>> left[PIECE], right[PIECE];
-            UNROLL
-            for (int s = 0; s < PIECE; s++) {
-                left[s] = convert_pair<wide<T>>(a.x[s][k], f.a.conjugated);
-                right[s] = SAME ? convert_pair<wide<T>>(left[s], true)
-                                : convert_pair<wide<T>>(b.x[s][k], f.b.conjugated);
-            }
-            if (weighted) {
-                const double weight = shuffled(weights, k * STEP + lane_term());
-                UNROLL
-                for (int e = 0; e < PIECE * PAIR_ROWS<T>; e++)
-                    right[e % PIECE].x[e / PIECE] = right[e % PIECE].x[e / PIECE] * weight;
-            }
-            UNROLL
-            for (int e = 0; e < PIECE * PIECE * PAIR_ROWS<T>; e++) {
-                const int s = e % PIECE, t = e / PIECE % PIECE, odd = e / (PIECE * PIECE);
-                if (!SAME || t <= s)
-                    multiply(c.of[s][t][odd], left[s], right[t].x[odd]);
-            }
-        }
+        for (int k = 0; k < DEPTH; k++)
+            multiply_piece<SAME>(c, a.x[k], SAME ? a.x[k] : b.x[k], f.a.conjugated, f.b.conjugated,
+                                 weighted,
+                                 weighted ? shuffled(weights, k * STEP + lane_term()) : 0);
     }
 }
 
@@ -92,6 +98,81 @@ DEVICE void correlate(const resident<T> &r, const factors<T> &f, team all)
         }
         J -= end;
     }
+}
+
+template <class T>
+PORTABLE int pieces_across(int n)
+{
+    return pieces(n, 2 * SLAB_ROWS<T>);
+}
+
+/* Whether a block has a warp for each piece of a covariance. */
+template <class T>
+PORTABLE bool can_stage(int n, int warps)
+{
+    return (int64_t)pieces_across<T>(n) * (pieces_across<T>(n) + 1) <= 2 * warps;
+}
+
+/* Has the snapshots, and then their weights. */
+template <class T>
+PORTABLE int snapshot_stage_bytes(int n)
+{
+    return pieces_across<T>(n) * 2 * SLAB_ROWS<T> * PATCH * (int)sizeof(T) + WEIGHTS_BYTES;
+}
+
+template <bool SAME, class T>
+DEVICE void sum_stage(piece_sums<T, 2> &c, const resident<T> &x, int I, int J, bool conjugated,
+                      const real_of<T> *weights)
+{
+    UNROLL
+    for (int step = 0; step < PATCH / STEP; step++) {
+        const int K = step / 2, half = step % 2;
+        pair<T> a[2], b[2];
+        UNROLL
+        for (int s = 0; s < 2; s++) {
+            a[s] = pair_in<T>(block_at(x, 2 * I + s, K), own_place<T>(half));
+            b[s] = SAME ? a[s] : pair_in<T>(block_at(x, 2 * J + s, K), own_place<T>(half));
+        }
+        multiply_piece<SAME>(c, a, b, conjugated, !conjugated, weights != nullptr,
+                             weights ? weights[K * TILE + lane_column(half)] : 0);
+    }
+}
+
+/* R becomes X W X^H, where the block `can_stage`. The snapshots pass once through stages, which may
+ * lie where R will. */
+template <class T>
+DEVICE void correlate_in_stages(const resident<T> &r, const source<T> &snapshots,
+                                const matrix<real_of<T>> &weights, team all)
+{
+    int I = 0, J = all.rank;
+    for (; J > I; I++)
+        J -= I + 1;
+    const bool wanted = I<pieces_across<T>(r.n), weighted = weights.m> 0;
+    const bool conjugated = snapshots.a.conjugated;
+    const int bytes = snapshot_stage_bytes<T>(r.n);
+    piece_sums<T, 2> c = {};
+    ROLLED
+    for (turn t = first_turn(r.n > 0 ? snapshots.a.n : 0); goes_on(t); advance(t)) {
+        char *filled = r.data + t.filled * bytes, *full = r.data + t.full * bytes;
+        await_stage(t);
+        if (fills(t)) {
+            ROLLED
+            for (int slab = all.rank; slab < slab_count(r); slab += all.size)
+                stage_patch(block_at(staged<T>(filled, r.n, PATCH), slab, 0), snapshots,
+                            slab * SLAB_ROWS<T>, (int)t.term);
+            if (weighted && all.rank == all.size - 1)
+                stage_weights(filled + bytes - WEIGHTS_BYTES, weights, (int)t.term);
+        }
+        commit_copies();
+        const auto *own_weights = weighted ? (real_of<T> *)(full + bytes - WEIGHTS_BYTES) : nullptr;
+        if (uses(t) && wanted && I == J)
+            sum_stage<true>(c, staged<T>(full, r.n, PATCH), I, J, conjugated, own_weights);
+        else if (uses(t) && wanted)
+            sum_stage<false>(c, staged<T>(full, r.n, PATCH), I, J, conjugated, own_weights);
+    }
+    __syncthreads();
+    if (wanted)
+        store_piece(c, r, 2 * I, 2 * J);
 }
 
 #endif

@@ -19,52 +19,74 @@ DEVICE void load_diagonal(const resident<T> &r, loading l)
         element(r, i, i) = from_parts<T>((real_of<T>)(real_part(element(r, i, i)) + delta));
 }
 
+/* B becomes R^-1 B, or R^-1 X W D^H. Ends with a barrier, unless B is empty. */
 template <int PIECE, motion LOADING, class T>
-DEVICE void solve_members(const members &ms, const covariance_system &task, int group,
+DEVICE void solve_sides(const covariance_system &task, const walk &w, const resident<T> &r,
+                        dealing sides, team all)
+{
+    char *memory = r.data + resident_bytes(r);
+    const int round = sides.solvers * sides.group;
+    if (by_vectors(sides)) {
+        solve_vectors_with_factors<false>(matrix_at<T>(task.b, w), r, false, memory, all);
+        __syncthreads();
+        return;
+    }
+    ROLLED
+    for (int left = matrix_at<T>(task.b, w).n; left > 0; left -= round) {
+        const matrix<T> b = matrix_at<T>(task.b, w);
+        const matrix<T> rows = group_of(b, b.n - left, round);
+        const auto y = resident_rectangle<T>(memory + divisors_bytes<T>(r.n), rows.m, rows.n);
+        if (is_present(&task.d)) {
+            factors<T> f = {conjugate_of(submatrix(matrix_at<T>(task.d, w), b.n - left, 0)),
+                            matrix_at<T>(task.x, w), matrix_at<real_of<T>>(task.weights, w)};
+            f.a.conjugated ^= b.conjugated;
+            f.b.conjugated ^= b.conjugated;
+            correlate<PIECE>(y, f, all);
+        } else {
+            move<LOADING>(y, rows, all);
+        }
+        finish_loads();
+        solve_rows_with_factors<false>(y, r, b.conjugated, (divisor<T> *)memory, sides.group, all);
+        move<STORE>(y, group_of(matrix_at<T>(task.b, w), b.n - left, round), all);
+        __syncthreads();
+    }
+}
+
+/* How the snapshots are summed: straight from global memory in pieces of one slab or of two, or
+ * through stages. */
+enum summing { SMALL_PIECES, LARGE_PIECES, IN_STAGES };
+
+template <summing SUMMING, motion LOADING, class T>
+DEVICE void solve_members(const members &ms, const covariance_system &task, dealing sides,
                           workspace<T, false> &shared, char *memory)
 {
+    constexpr int PIECE = SUMMING == LARGE_PIECES ? 2 : 1;
     const team all = whole_block();
     for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
         const matrix<T> x = matrix_at<T>(task.x, w);
+        const auto weights = matrix_at<real_of<T>>(task.weights, w);
         const auto r = resident_lower<T>(memory, x.m, x.m);
-        correlate<PIECE, T>(r, {x, conjugate_of(x), matrix_at<real_of<T>>(task.weights, w)}, all);
+        if constexpr (SUMMING == IN_STAGES)
+            correlate_in_stages(r, source_of(x), weights, all);
+        else
+            correlate<PIECE, T>(r, {x, conjugate_of(x), weights}, all);
         __syncthreads();
         if (all.rank == 0) { /* which also factors the first columns */
             load_diagonal(r, task.loading);
             __syncwarp();
         }
         const pivot_record record = factor_resident<false>(r, 0, shared, all);
-        if (!report_to_all(ms, w, record, 0, shared.failure, all))
-            continue;
-
-        ROLLED
-        for (int left = matrix_at<T>(task.b, w).n; left > 0; left -= group) {
-            const matrix<T> b = matrix_at<T>(task.b, w);
-            const matrix<T> rows = group_of(b, b.n - left, group);
-            const auto y = resident_rectangle<T>(memory + resident_bytes(r), rows.m, rows.n);
-            if (is_present(&task.d)) {
-                factors<T> f = {conjugate_of(submatrix(matrix_at<T>(task.d, w), b.n - left, 0)),
-                                matrix_at<T>(task.x, w), matrix_at<real_of<T>>(task.weights, w)};
-                f.a.conjugated ^= b.conjugated;
-                f.b.conjugated ^= b.conjugated;
-                correlate<PIECE>(y, f, all);
-            } else {
-                move<LOADING>(y, rows, all);
-            }
-            finish_loads();
-            solve_with_factors<false>(y, r, b.conjugated, shared, all);
-            move<STORE>(y, group_of(matrix_at<T>(task.b, w), b.n - left, group), all);
-            __syncthreads();
-        }
+        if (report_to_all(ms, w, record, 0, shared.failure, all))
+            solve_sides<PIECE, LOADING>(task, w, r, sides, all);
     }
 }
 
-template <class T, int PIECE>
-static __global__ void __launch_bounds__(512, 1)
-    cov_solve_resident(ARGUMENT members ms, ARGUMENT covariance_system task, int, int group)
+template <class T, summing SUMMING>
+static __global__ void __launch_bounds__(SUMMING == SMALL_PIECES ? RESIDENT_BOUND<T> : 512, 1)
+    cov_solve_resident(ARGUMENT members ms, ARGUMENT covariance_system task, int, dealing sides)
 {
     auto &shared = *(workspace<T, false> *)shared_memory();
-    solve_members<PIECE, LOAD>(ms, task, group, shared, (char *)(&shared + 1));
+    solve_members<SUMMING, LOAD>(ms, task, sides, shared, (char *)(&shared + 1));
 }
 
 template <class T>
@@ -72,31 +94,48 @@ static __global__ void __launch_bounds__(512, 1)
     cov_solve_spilled(ARGUMENT members ms, ARGUMENT covariance_system task, residence slot,
                       char *slots)
 {
-    solve_members<2, LOAD_OFF_CHIP>(ms, task, slot.group, *(workspace<T, false> *)shared_memory(),
-                                    slots + blockIdx.x * slot.bytes);
+    solve_members<LARGE_PIECES, LOAD_OFF_CHIP>(ms, task, slot.sides,
+                                               *(workspace<T, false> *)shared_memory(),
+                                               slots + blockIdx.x * slot.bytes);
 }
 
 template <class T>
-static residence needs_within(const plan *p, size_t limit)
+static summing summing_for(const plan *p)
 {
     const int n = p->problem.order;
-    return residence_for<T>(
-        p, sizeof(workspace<T, false>) + resident_bytes(resident_lower<T>(nullptr, n, n)), limit);
+    return n <= SLAB_ROWS<T>               ? SMALL_PIECES
+           : can_stage<T>(n, p->parameter) ? IN_STAGES
+                                           : LARGE_PIECES;
 }
 
+template <class T>
+static residence needs_within(const plan *p, size_t limit, bool may_be_vectors)
+{
+    constexpr size_t WORKSPACE = sizeof(workspace<T, false>);
+    const int n = p->problem.order;
+    const residence r = residence_for<T>(
+        p, WORKSPACE + resident_bytes(resident_lower<T>(nullptr, n, n)), limit, may_be_vectors);
+    const size_t stages = summing_for<T>(p) == IN_STAGES ? STAGES * snapshot_stage_bytes<T>(n) : 0;
+    return {r.bytes > WORKSPACE + stages ? r.bytes : WORKSPACE + stages, r.sides};
+}
+
+/* The most, which is with a second signal. */
 template <class T>
 static residence needs(const device *d, const plan *p)
 {
-    return needs_within<T>(p, cuda_of(d)->shared_memory);
+    return needs_within<T>(p, cuda_of(d)->shared_memory, false);
 }
 
-/* A member of one slab would leave three quarters of a larger piece empty. */
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
-    launch_resident(
-        c, p->problem.order <= SLAB_ROWS<T> ? cov_solve_resident<T, 1> : cov_solve_resident<T, 2>,
-        p, needs<T>(c->device, p), *(const covariance_system *)task);
+    const covariance_system &t = *(const covariance_system *)task;
+    const summing s = summing_for<T>(p);
+    launch_resident(c,
+                    s == SMALL_PIECES ? cov_solve_resident<T, SMALL_PIECES>
+                    : s == IN_STAGES  ? cov_solve_resident<T, IN_STAGES>
+                                      : cov_solve_resident<T, LARGE_PIECES>,
+                    p, needs_within<T>(p, cuda_of(c->device)->shared_memory, !is_present(&t.d)), t);
 }
 
 static residence slot_for(const plan *p)
@@ -109,7 +148,7 @@ static residence slot_for(const plan *p)
                     : type == SHOAL_C ? needs_within<complex<float>>
                     : type == SHOAL_Z ? needs_within<complex<double>>
                                       : needs_within<float>;
-    return of(&bounded, SIZE_MAX);
+    return of(&bounded, SIZE_MAX, false);
 }
 
 /* A slot for each multiprocessor, but fewer where they are large. */

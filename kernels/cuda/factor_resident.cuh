@@ -7,7 +7,7 @@
 
 template <class T, bool LU>
 static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
-    factor_members(ARGUMENT members ms, ARGUMENT factorization task, int, int group)
+    factor_members(ARGUMENT members ms, ARGUMENT factorization task, int, dealing sides)
 {
     auto &shared = *(workspace<T, LU> *)shared_memory();
     const team all = whole_block();
@@ -25,15 +25,21 @@ static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
             !is_present(&task.b))
             continue;
 
+        char *memory = factors.data + resident_bytes(factors);
+        const matrix<T> b = matrix_at<T>(task.b, w);
+        if (by_vectors(sides)) {
+            solve_vectors_with_factors<LU>(b, factors, a.conjugated, memory, all);
+            __syncthreads();
+            continue;
+        }
         ROLLED
-        for (int left = matrix_at<T>(task.b, w).n; left > 0; left -= group) {
-            const matrix<T> b = matrix_at<T>(task.b, w);
-            const matrix<T> rows = group_of(b, b.n - left, group);
-            const auto x =
-                resident_rectangle<T>(factors.data + resident_bytes(factors), rows.m, rows.n);
+        for (int left = b.n; left > 0; left -= sides.solvers * sides.group) {
+            const matrix<T> rows = group_of(b, b.n - left, sides.solvers * sides.group);
+            const auto x = resident_rectangle<T>(memory + divisors_bytes<T>(a.n), rows.m, rows.n);
             move<LOAD>(x, rows, all);
             finish_loads();
-            solve_with_factors<LU>(x, factors, a.conjugated != b.conjugated, shared, all);
+            solve_rows_with_factors<LU>(x, factors, a.conjugated != b.conjugated,
+                                        (divisor<T> *)memory, sides.group, all);
             move<STORE>(x, rows, all);
             __syncthreads();
         }
@@ -46,7 +52,7 @@ static residence factor_residence(const device *d, const plan *p)
     const int n = p->problem.order;
     return residence_for<T>(
         p, sizeof(workspace<T, LU>) + resident_bytes(resident_factors<LU, T>(nullptr, n, n)),
-        cuda_of(d)->shared_memory);
+        cuda_of(d)->shared_memory, true);
 }
 
 template <class T, bool LU>

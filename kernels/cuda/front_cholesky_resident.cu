@@ -6,7 +6,7 @@
 
 template <class T>
 static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
-    front_cholesky_resident(ARGUMENT members ms, ARGUMENT front task, int, int)
+    front_cholesky_resident(ARGUMENT members ms, ARGUMENT front task, int, dealing)
 {
     auto &shared = *(workspace<T, false> *)shared_memory();
     const team all = whole_block();
@@ -42,10 +42,10 @@ template <class T>
 static residence needs(const device *, const plan *p)
 {
     if (p->problem.beside > LARGEST_RESIDENT)
-        return {SIZE_MAX, 0};
+        return {SIZE_MAX, {}};
     return {sizeof(workspace<T, false>) +
                 front_bytes<false, T>(p->problem.order, p->problem.beside),
-            0};
+            {}};
 }
 
 template <class T>

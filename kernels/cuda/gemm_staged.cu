@@ -1,13 +1,10 @@
-/* Products of any size. A block takes a piece of C, of which each warp sums a part. The factors
- * pass through shared memory in stages of PATCH terms, copied asynchronously ahead of their use.
- * The parameter is the columns of a piece. */
+/* Products of any size. A block takes a piece of C, of which each warp sums a part, and the factors
+ * pass through stages. The parameter is the mean of a piece's rows and columns; or for a thin C,
+ * the columns. */
 #include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
-#include "kernels/cuda/moves.cuh"
 #include "kernels/cuda/product.cuh"
-
-constexpr int STAGES = 3;
-constexpr unsigned LEAD = (STAGES - 1) * PATCH; /* the terms that the copies are ahead */
+#include "kernels/cuda/stages.cuh"
 
 /* The warps stand DOWN x ACROSS, and each has HEIGHT x WIDTH blocks. A TRANSPOSED B is staged with
  * a row for each term, so that it moves in whole pairs if its terms are adjacent. */
@@ -21,33 +18,14 @@ struct shape {
     static constexpr int STAGED_COLUMNS = COLUMNS < PATCH ? PATCH : COLUMNS;
     static constexpr int A_BYTES = ROWS * PATCH * sizeof(T);
     static constexpr int B_BYTES = STAGED_COLUMNS * PATCH * sizeof(T);
-    static constexpr int STAGE_BYTES = A_BYTES + B_BYTES + 128; /* the rest has the weights */
+    static constexpr int STAGE_BYTES = A_BYTES + B_BYTES + WEIGHTS_BYTES;
 };
-
-template <class T>
-DEVICE resident<T> staged(char *data, int m, int n)
-{
-    return {data, m, n, (unsigned)n / TILE * BLOCK_BYTES<T>, 0, false};
-}
 
 template <class S>
 DEVICE resident<typename S::T> staged_b(char *stage)
 {
     return S::TRANSPOSED ? staged<typename S::T>(stage + S::A_BYTES, PATCH, S::STAGED_COLUMNS)
                          : staged<typename S::T>(stage + S::A_BYTES, S::STAGED_COLUMNS, PATCH);
-}
-
-/* A factor as it is staged, and the ways in which it can move. */
-template <class T>
-struct alignas(16) source {
-    matrix<T> a;
-    bool whole_pairs, unit_rows;
-};
-
-template <class T>
-DEVICE source<T> source_of(const matrix<T> &a)
-{
-    return {a, has_whole_pairs(a), a.row_stride == (int64_t)sizeof(T)};
 }
 
 /* What the warps know of a piece. They read it from shared memory at each stage, since the sums
@@ -59,45 +37,30 @@ struct alignas(128) piece {
     matrix<T> c;
 };
 
-template <packing PACKING, int WARPS, class T>
-DEVICE void stage_patches(const resident<T> &to, const matrix<T> &a, bool by_rows, unsigned warp)
+/* Stages the factor from (i, j) on. */
+template <int WARPS, class T>
+DEVICE void stage_factor(const resident<T> &to, const source<T> &shared, int i, int j,
+                         unsigned warp)
 {
+    const source<T> from = shared;
     const unsigned across = to.n / PATCH, patches = slab_count(to) * across;
     UNROLL
     for (unsigned first = 0; first < patches; first += WARPS) {
-        const unsigned slab = (first + warp) / across, j = (first + warp) % across * PATCH;
+        const unsigned slab = (first + warp) / across, column = (first + warp) % across * PATCH;
         if (first + WARPS <= patches || first + warp < patches)
-            move_pairs<LOAD_OR_ZERO, PACKING, true>(block_at(to, slab, j / TILE),
-                                                    submatrix(a, slab * SLAB_ROWS<T>, j), by_rows,
-                                                    anew(lane_index()) % (unsigned)WARP);
-    }
-}
-
-/* Stages the factor from (i, j) on. What lies beyond it becomes 0. */
-template <int WARPS, class T>
-DEVICE void stage_factor(const resident<T> &to, source<T> from, int i, int j, unsigned warp)
-{
-    if (from.unit_rows && from.whole_pairs) {
-        from.a.row_stride = sizeof(T); /* as a constant */
-        stage_patches<ALL_WHOLE, WARPS>(to, submatrix(from.a, i, j), false, warp);
-    } else if (IS_COMPLEX<T> && from.whole_pairs) {
-        stage_patches<ALL_WHOLE, WARPS>(to, submatrix(from.a, i, j), true, warp);
-    } else {
-        stage_patches<NONE_WHOLE, WARPS>(to, submatrix(from.a, i, j), is_row_major(from.a), warp);
+            stage_patch(block_at(to, slab, column / TILE), from, i + slab * SLAB_ROWS<T>,
+                        j + column);
     }
 }
 
 template <class S, class T>
 DEVICE void fill_stage(char *stage, const piece<T> &p, int term, bool weighted, unsigned warp)
 {
-    constexpr int WEIGHT = sizeof(real_of<T>);
     stage_factor<S::WARPS>(staged<T>(stage, S::ROWS, PATCH), p.a, 0, term, warp);
     stage_factor<S::WARPS>(staged_b<S>(stage), p.b, S::TRANSPOSED ? term : 0,
                            S::TRANSPOSED ? 0 : term, warp);
-    if (weighted && warp == 0 && lane_index() < PATCH)
-        copy_async<WEIGHT>(stage + S::A_BYTES + S::B_BYTES + lane_index() * WEIGHT,
-                           address_of(p.weights, term + lane_index(), 0),
-                           lane_index() < p.weights.m - term);
+    if (weighted && warp == 0)
+        stage_weights(stage + S::A_BYTES + S::B_BYTES, p.weights, term);
 }
 
 /* One stage of the sums of the warp whose part starts at block (slab, tile). */
@@ -140,23 +103,17 @@ template <class S, class T>
 DEVICE void sum_part(sums (&c)[S::HEIGHT][S::WIDTH], const piece<T> &p, char *stages, unsigned warp,
                      bool wanted)
 {
-    const unsigned terms = shuffled(p.a.a.n, 0);
     const bool conjugate_a = p.a.a.conjugated != p.b.a.conjugated;
     const bool weighted = shuffled(p.weights.m, 0) > 0;
-    int filled = 0;
     ROLLED
-    for (unsigned term = 0; term < terms + LEAD; term += PATCH) {
-        if (term >= LEAD) {
-            wait_for_copies<STAGES - 2>();
-            __syncthreads();
-        }
-        if (term < terms)
-            fill_stage<S>(stages + filled * S::STAGE_BYTES, p, (int)term, weighted,
+    for (turn t = first_turn(shuffled(p.a.a.n, 0)); goes_on(t); advance(t)) {
+        await_stage(t);
+        if (fills(t))
+            fill_stage<S>(stages + t.filled * S::STAGE_BYTES, p, (int)t.term, weighted,
                           anew((int)warp) % (unsigned)S::WARPS);
         commit_copies();
-        filled = filled == STAGES - 1 ? 0 : filled + 1;
-        if (term >= LEAD && wanted)
-            multiply_stage<S>(c, stages + filled * S::STAGE_BYTES, conjugate_a, weighted,
+        if (uses(t) && wanted)
+            multiply_stage<S>(c, stages + t.full * S::STAGE_BYTES, conjugate_a, weighted,
                               warp % S::DOWN * S::HEIGHT, warp / S::DOWN * S::WIDTH);
     }
     if (IS_COMPLEX<T> && p.b.a.conjugated) {
@@ -221,20 +178,21 @@ static void run_shape(call *c, const product &task)
 }
 
 template <class T, bool TRANSPOSED>
-static void run_columns(call *c, int columns, const product &task)
+static void run_size(call *c, int size, const product &task)
 {
     constexpr int TALL = 4 / PAIR_ROWS<T>; /* the warps that 64 rows take */
-    (columns == 8    ? run_shape<shape<T, 2, 1, 1 + IS_COMPLEX<T>, 1, TRANSPOSED>>
-     : columns == 32 ? run_shape<shape<T, TALL, 1, 2, 4, TRANSPOSED>>
-                     : run_shape<shape<T, TALL, 2, 2, 4, TRANSPOSED>>)(c, task);
+    (size == 8    ? run_shape<shape<T, 2, 1, 1 + IS_COMPLEX<T>, 1, TRANSPOSED>>
+     : size == 32 ? run_shape<shape<T, 2, 1, 1 + IS_COMPLEX<T>, 4, TRANSPOSED>>
+     : size == 48 ? run_shape<shape<T, TALL, 1, 2, 4, TRANSPOSED>>
+                  : run_shape<shape<T, TALL, 2, 2, 4, TRANSPOSED>>)(c, task);
 }
 
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
     const product t = with_lower_or_full(*(const product *)task);
-    (is_row_major(t.b.row_stride, t.b.column_stride) ? run_columns<T, false>
-                                                     : run_columns<T, true>)(c, p->parameter, t);
+    (is_row_major(t.b.row_stride, t.b.column_stride) ? run_size<T, false>
+                                                     : run_size<T, true>)(c, p->parameter, t);
 }
 
-const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 64}, nullptr, nullptr, BY_TYPE(run)};
+const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 48, 64}, nullptr, nullptr, BY_TYPE(run)};

@@ -15,7 +15,7 @@ DEVICE void load_right_steps(T (&to)[WIDTH][DEPTH], const matrix<T> &b)
         load_steps(steps, b);
         UNROLL
         for (int e = 0; e < WIDTH * DEPTH; e++)
-            to[e / DEPTH][e % DEPTH] = steps.x[e / DEPTH][e % DEPTH].x[0];
+            to[e / DEPTH][e % DEPTH] = steps.x[e % DEPTH][e / DEPTH].x[0];
     } else {
         const char *row = address_of(b, lane_row(), lane_term());
         UNROLL
@@ -48,13 +48,20 @@ DEVICE void accumulate(sums (&c)[HEIGHT][WIDTH], const factors<T> &f)
     UNROLL
     for (int e = 0; e < DEPTH * HEIGHT * WIDTH; e++) {
         const int k = e / (HEIGHT * WIDTH), s = e / WIDTH % HEIGHT, j = e % WIDTH;
-        multiply(c[s][j], convert_pair<wide<T>>(a.x[s][k], f.a.conjugated),
+        multiply(c[s][j], convert_pair<wide<T>>(a.x[k][s], f.a.conjugated),
                  convert<wide<T>>(conjugated_if(f.b.conjugated, b[j][k])));
     }
 }
 
+/* Left alone, the compiler takes so many registers that too few warps hide the loads. */
 template <class T, int ORDER, int DEPTH>
-static __global__ void __launch_bounds__(THREADS)
+constexpr int BLOCKS = ORDER > 16      ? 4 / (1 + IS_COMPLEX<T>)
+                       : DEPTH == 2    ? 8 - (int)sizeof(T) / 16
+                       : IS_COMPLEX<T> ? 4 - (int)sizeof(T) / 16
+                                       : 5;
+
+template <class T, int ORDER, int DEPTH>
+static __global__ void __launch_bounds__(THREADS, BLOCKS<T, ORDER, DEPTH>)
     gemm_warps(ARGUMENT members ms, ARGUMENT product task, int)
 {
     for (walk w = walk_over(ms, WARP); goes_on(w); advance(w)) {

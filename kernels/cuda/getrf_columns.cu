@@ -23,7 +23,7 @@ DEVICE void improve(bid<T> &best, T x, int row)
 template <class T>
 DEVICE bid<T> best_in_warp(bid<T> own)
 {
-    const int lane = larger(best_lane<WARP>(pivot_magnitude(own.pivot), own.row, own.row >= 0), 0);
+    const int lane = best_lane(pivot_magnitude(own.pivot), own.row, own.row >= 0);
     return {shuffled(own.pivot, lane), shuffled(own.row, lane)};
 }
 

@@ -11,7 +11,7 @@ constexpr int one_lane_a_row(int width)
 
 template <class T, int WIDTH>
 struct alignas(16) offered_row {
-    T x[WIDTH];
+    shared_row<T, WIDTH> row;
     int position;
 };
 
@@ -44,21 +44,19 @@ DEVICE pivoted_rows factor_pivoted(rows<T, WIDTH, LANES> &a, int m, int pivots, 
         /* Beyond the last pivot, the padding's diagonal stands in. */
         const bool candidate = k < pivots ? position >= k && lane < m : position == k;
         offered_row<T, WIDTH> &offer = shared.offers[k % 2][lane_index() / LANES];
-        if (lane == best_lane<LANES>(pivot_magnitude(x[k]), position, candidate)) {
-            UNROLL
-            for (int j = k & -(int)(16 / sizeof(T)); j < WIDTH; j++)
-                offer.x[j] = x[j];
+        if (is_best<LANES>(pivot_magnitude(x[k]), position, candidate)) {
+            share_row(offer.row, x, k);
             offer.position = position;
         }
         __syncwarp();
         const int chosen = offer.position;
-        T pivot = offer.x[k];
+        T pivot = element_of(offer.row, k);
         divisor<T> d = divisor_of(pivot);
         if (k < pivots)
             settle_pivot(pivot, d, floor, k, pivots, result.record);
         result.pivot = lane == k ? chosen : result.pivot;
         position = exchanged(position, k, chosen);
-        eliminate_row(x, position, k, offer.x, pivot, d);
+        eliminate_row(x, position, k, offer.row, pivot, d);
     }
     shared.origins[lane_index() - lane + position] = lane;
     __syncwarp();

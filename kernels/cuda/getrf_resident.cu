@@ -6,7 +6,7 @@
 
 template <class T>
 static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
-    getrf_resident(ARGUMENT members ms, ARGUMENT front task, int, int)
+    getrf_resident(ARGUMENT members ms, ARGUMENT front task, int, dealing)
 {
     auto &shared = *(pivoted_workspace<T> *)shared_memory();
     const team all = whole_block();
@@ -48,14 +48,14 @@ static residence needs(const device *, const plan *p)
 {
     const problem &asked = p->problem;
     if (asked.order > p->parameter * WARP || larger(asked.breadth, asked.beside) > 1 << 16)
-        return {SIZE_MAX, 0};
+        return {SIZE_MAX, {}};
     const size_t matrix =
         asked.op == OP_FRONT_LU
             ? front_bytes<true, T>(asked.order, asked.beside)
             : resident_bytes(
                   lay_out_front<true, T>(nullptr, asked.order, asked.breadth, 0, asked.beside)
                       .whole);
-    return {pivoted_workspace_bytes<T>(p->parameter) + matrix, 0};
+    return {pivoted_workspace_bytes<T>(p->parameter) + matrix, {}};
 }
 
 template <class T>

@@ -31,6 +31,10 @@ struct alignas(2 * sizeof(R)) complex {
     R re, im;
 };
 
+struct alignas(16) sixteen_bytes {
+    uint32_t word[4];
+};
+
 #ifdef __CUDACC__
 
 DEVICE char *shared_memory()
@@ -114,6 +118,24 @@ DEVICE void store_if(bool wanted, char *to, bool aligned, complex<double> x)
     asm volatile(IF_WANTED_PAIR("st.global.v2.f64 [%2], {%0, %1}", "st.global.f64 [%2], %0",
                                 "st.global.f64 [%2+8], %1")::"d"(x.re),
                  "d"(x.im), "l"(to), "r"(+wanted), "r"(+aligned)
+                 : "memory");
+}
+
+/* Shared memory in one piece, which the compiler would take apart again. */
+DEVICE sixteen_bytes load_whole(const sixteen_bytes &from)
+{
+    sixteen_bytes x;
+    asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(x.word[0]), "=r"(x.word[1]), "=r"(x.word[2]), "=r"(x.word[3])
+                 : "r"((unsigned)__cvta_generic_to_shared(&from))
+                 : "memory");
+    return x;
+}
+
+DEVICE void store_whole(sixteen_bytes &to, sixteen_bytes x)
+{
+    asm volatile("st.shared.v4.b32 [%4], {%0, %1, %2, %3};" ::"r"(x.word[0]), "r"(x.word[1]),
+                 "r"(x.word[2]), "r"(x.word[3]), "r"((unsigned)__cvta_generic_to_shared(&to))
                  : "memory");
 }
 
@@ -206,6 +228,16 @@ DEVICE void store_if(bool wanted, char *to, bool aligned, T x)
         *(T *)to = x;
     else if (wanted)
         memcpy(to, &x, sizeof x);
+}
+
+DEVICE sixteen_bytes load_whole(const sixteen_bytes &from)
+{
+    return from;
+}
+
+DEVICE void store_whole(sixteen_bytes &to, sixteen_bytes x)
+{
+    to = x;
 }
 
 template <int BYTES>

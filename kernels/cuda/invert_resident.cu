@@ -1,6 +1,5 @@
 /* The steps of an inversion, for members that fit shared memory twice. A block takes a member. */
 #include "kernels/cuda/resident_launch.cuh"
-#include "kernels/cuda/resident_solve.cuh"
 
 /* The lower triangle of X becomes that of W^H W. */
 template <class T>
@@ -27,9 +26,9 @@ DEVICE void copy_upper_triangle(const resident<T> &to, const resident<T> &from)
 
 template <class T>
 static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
-    invert_resident(ARGUMENT members ms, ARGUMENT inversion task, int, int)
+    invert_resident(ARGUMENT members ms, ARGUMENT inversion task, int, dealing)
 {
-    auto &shared = *(corner<T> *)shared_memory();
+    char *memory = shared_memory();
     const team all = whole_block();
     const bool divides = task.step == DIVIDE_BY_LOWER, unit = task.t.unit;
     for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
@@ -37,7 +36,7 @@ static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
             continue;
         const member given = matrix_at<T>(task.t.a, w);
         const matrix<T> a = {task.t.upper ? member_reverse(given) : given, false};
-        resident<T> l = resident_rectangle<T>((char *)(&shared + 1), a.n, a.n);
+        resident<T> l = resident_rectangle<T>(memory, a.n, a.n);
         resident<T> x = resident_rectangle<T>(l.data + resident_bytes(l), a.n, a.n);
         l.lower = x.lower = !divides;
         move<LOAD>(l, a, all, unit);
@@ -51,10 +50,15 @@ static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
                 copy_upper_triangle(x, l);
             else
                 set_identity(x);
+            auto *divisors = (divisor<T> *)(x.data + resident_bytes(x));
+            take_divisors(divisors, l, unit);
             clear_padding<false>(x);
             clear_padding<true>(l);
             __syncthreads();
-            solve_resident<true>(x, l, {true, unit, false}, shared, all);
+            ROLLED
+            for (int group = all.rank; group * WARP < x.m; group += all.size)
+                solve_rows<true, true>(own_rows(x, WARP, group), l, divisors, false);
+            __syncthreads();
         }
         move<STORE>(x, a, all, unit);
         __syncthreads();
@@ -65,7 +69,7 @@ template <class T>
 static residence needs(const device *, const plan *p)
 {
     const int n = p->problem.order;
-    return {sizeof(corner<T>) + 2 * resident_bytes(resident_rectangle<T>(nullptr, n, n)), 0};
+    return {divisors_bytes<T>(n) + 2 * resident_bytes(resident_rectangle<T>(nullptr, n, n)), {}};
 }
 
 template <class T>

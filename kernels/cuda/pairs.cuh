@@ -172,7 +172,7 @@ DEVICE presence presence_at(const matrix<T> &a, int i, int j, int diagonal = NO_
 /* The first slabs and steps of a left operand, straight from global memory. */
 template <class T, int HEIGHT, int DEPTH>
 struct slab_steps {
-    pair<T> x[HEIGHT][DEPTH];
+    pair<T> x[DEPTH][HEIGHT];
 };
 
 template <bool WHOLE, class T, int HEIGHT, int DEPTH>
@@ -187,7 +187,7 @@ DEVICE void load_steps_by(slab_steps<T, HEIGHT, DEPTH> &to, const matrix<T> &a)
         const char *from = row;
         UNROLL
         for (int k = 0; k < DEPTH; k++, from = advanced(from, STEP * a.column_stride))
-            to.x[s][k] = load_pair<WHOLE>(a, from, {k * STEP < first, k * STEP < second});
+            to.x[k][s] = load_pair<WHOLE>(a, from, {k * STEP < first, k * STEP < second});
     }
 }
 

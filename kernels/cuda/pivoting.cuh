@@ -33,24 +33,80 @@ DEVICE unsigned ballot_in_group(bool vote)
     return LANES == WARP ? votes : votes >> (lane_index() & -LANES) & (ALL_LANES >> (WARP - LANES));
 }
 
-/* The candidate of this lane's group with the largest magnitude, and among those the first
- * position; or -1. Magnitudes are ordered as their bits are, and the leading 32 mostly decide. */
+/* Whether this lane is its group's candidate with the largest magnitude, and among those the first
+ * position. Magnitudes are ordered as their bits are, and the leading 32 mostly decide. */
 template <int LANES, class R>
-DEVICE int best_lane(R magnitude, int position, bool candidate)
+DEVICE bool is_best(R magnitude, int position, bool candidate)
 {
     const uint64_t bits = sizeof(R) == 8 ? same_bits<uint64_t>((double)magnitude)
                                          : (uint64_t)same_bits<uint32_t>((float)magnitude) << 32;
     const int leading = (int)(bits >> 32) & INT32_MAX;
     candidate &= leading == maximum_in_group<LANES>(candidate ? leading : -1);
-    unsigned votes = ballot_in_group<LANES>(candidate);
+    const unsigned votes = ballot_in_group<LANES>(candidate);
     const bool tied = (votes & (votes - 1)) != 0;
     if (LANES == WARP ? tied : __any_sync(ALL_LANES, tied)) {
         const int trailing = (int)((uint32_t)bits ^ 1U << 31);
         candidate &= trailing == maximum_in_group<LANES>(candidate ? trailing : INT32_MIN);
         candidate &= -position == maximum_in_group<LANES>(candidate ? -position : INT32_MIN);
-        votes = ballot_in_group<LANES>(candidate);
     }
-    return __ffs(votes) - 1;
+    return candidate;
+}
+
+/* That lane of the warp, or 0 if there is no candidate. */
+template <class R>
+DEVICE int best_lane(R magnitude, int position, bool candidate)
+{
+    return __reduce_max_sync(ALL_LANES,
+                             is_best<WARP>(magnitude, position, candidate) ? lane_index() : 0);
+}
+
+/* A row on its way through shared memory, in pieces of 16 bytes. */
+template <class T, int WIDTH>
+struct shared_row {
+    static constexpr int PIECE = 16 / sizeof(T);
+    sixteen_bytes pieces[WIDTH / PIECE];
+};
+
+template <class T, int PIECE>
+struct row_piece {
+    T x[PIECE];
+};
+
+/* Both move the elements from k on. */
+template <class T, int WIDTH>
+DEVICE void share_row(shared_row<T, WIDTH> &to, const T (&x)[WIDTH], int k)
+{
+    constexpr int PIECE = shared_row<T, WIDTH>::PIECE;
+    UNROLL
+    for (int e = 0; e < WIDTH / PIECE; e++) {
+        row_piece<T, PIECE> p;
+        UNROLL
+        for (int j = 0; j < PIECE; j++)
+            p.x[j] = x[e * PIECE + j];
+        if (e >= k / PIECE)
+            store_whole(to.pieces[e], same_bits<sixteen_bytes>(p));
+    }
+}
+
+template <class T, int WIDTH>
+DEVICE void fetch_row(T (&x)[WIDTH], const shared_row<T, WIDTH> &from, int k)
+{
+    constexpr int PIECE = shared_row<T, WIDTH>::PIECE;
+    UNROLL
+    for (int e = 0; e < WIDTH / PIECE; e++) {
+        if (e < k / PIECE)
+            continue;
+        const auto p = same_bits<row_piece<T, PIECE>>(load_whole(from.pieces[e]));
+        UNROLL
+        for (int j = 0; j < PIECE; j++)
+            x[e * PIECE + j] = p.x[j];
+    }
+}
+
+template <class T, int WIDTH>
+DEVICE T element_of(const shared_row<T, WIDTH> &row, int k)
+{
+    return ((const T *)row.pieces)[k];
 }
 
 /* A row's position after rows k and `chosen` are exchanged. */
@@ -73,18 +129,18 @@ DEVICE void settle_pivot(T &pivot, divisor<T> &d, real_of<T> floor, int column, 
 
 /* Step k on a row, whose position is the one after the exchange. */
 template <class T, int WIDTH>
-DEVICE void eliminate_row(T (&x)[WIDTH], int position, int k, const T (&pivot_row)[WIDTH], T pivot,
-                          divisor<T> d)
+DEVICE void eliminate_row(T (&x)[WIDTH], int position, int k, const shared_row<T, WIDTH> &pivot_row,
+                          T pivot, divisor<T> d)
 {
-    if (position == k)
-        x[k] = pivot;
-    if (position > k) {
-        x[k] = divided(x[k], d);
-        UNROLL
-        for (int j = 0; j < WIDTH; j++)
-            if (j > k)
-                x[j] = minus_product(x[j], x[k], pivot_row[j]);
-    }
+    const bool below = position > k;
+    const T multiplier = divided(x[k], d);
+    x[k] = below ? multiplier : position == k ? pivot : x[k];
+    T above[WIDTH];
+    fetch_row(above, pivot_row, k + 1);
+    UNROLL
+    for (int j = 0; j < WIDTH; j++)
+        if (j > k && below)
+            x[j] = minus_product(x[j], multiplier, above[j]);
 }
 
 #endif

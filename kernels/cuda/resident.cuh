@@ -49,11 +49,16 @@ PORTABLE size_t slab_start(const resident<T> &r, unsigned slab)
     return (size_t)slab * (r.pitch + slab * r.growth);
 }
 
-/* In whole lines, so that another may follow. */
+/* So that a resident matrix may follow. */
+PORTABLE size_t whole_lines(size_t bytes)
+{
+    return (bytes + 127) / 128 * 128;
+}
+
 template <class T>
 PORTABLE size_t resident_bytes(const resident<T> &r)
 {
-    return (slab_start(r, slab_count(r)) + 127) / 128 * 128;
+    return whole_lines(slab_start(r, slab_count(r)));
 }
 
 template <class T>
@@ -172,8 +177,8 @@ struct team {
 DEVICE team whole_block()
 {
     const unsigned warps = blockDim.x / WARP;
-    const unsigned turn = warp_index() + __umulhi(blockIdx.x * 0x9e3779b9U, warps);
-    return {(int)warps, (int)(turn < warps ? turn : turn - warps)};
+    const unsigned rank = warp_index() + __umulhi(blockIdx.x * 0x9e3779b9U, warps);
+    return {(int)warps, (int)(rank < warps ? rank : rank - warps)};
 }
 
 #endif

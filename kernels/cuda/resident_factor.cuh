@@ -1,4 +1,4 @@
-/* Cholesky, and LU in Crout's order, of a resident matrix; and the solve with the factors.
+/* Cholesky, and LU in Crout's order, of a resident matrix.
  *
  * Step J finishes a cross: column J of tiles from the diagonal down, and for LU the row beside it.
  * The cross loses its product with the earlier ones, one warp factors its top in registers, and the
@@ -6,7 +6,7 @@
 #ifndef KERNELS_CUDA_RESIDENT_FACTOR_CUH
 #define KERNELS_CUDA_RESIDENT_FACTOR_CUH
 
-#include "kernels/cuda/resident_solve.cuh"
+#include "kernels/cuda/resident_steps.cuh"
 #include "kernels/cuda/rows_factor.cuh"
 
 template <class T, bool LU>
@@ -97,21 +97,6 @@ DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
         }
     }
     return record;
-}
-
-/* The rows of X are right-hand sides. The factors are `conjugated` if they or X are, but not both.
- */
-template <bool LU, class T>
-DEVICE void solve_with_factors(const resident<T> &x, const resident<T> &a, bool conjugated,
-                               workspace<T, LU> &shared, team all)
-{
-    solve_resident<false>(x, a, {false, LU, conjugated}, shared.corners[0], all);
-    if (a.n % TILE != 0) {
-        clear_padding<false>(x);
-        clear_padding<!LU>(a);
-        __syncthreads();
-    }
-    solve_resident<!LU>(x, a, {true, false, conjugated == LU}, shared.corners[0], all);
 }
 
 #endif

@@ -6,7 +6,7 @@
 #define KERNELS_CUDA_RESIDENT_FRONT_CUH
 
 #include "kernels/cuda/moves.cuh"
-#include "kernels/cuda/resident_solve.cuh"
+#include "kernels/cuda/resident_steps.cuh"
 
 enum front_part { F11, F12, F21, F22, B1, B2, PART_COUNT };
 
@@ -104,7 +104,7 @@ DEVICE void pad_pivots(const resident<T> &whole, int p)
 {
     const int top = whole.lower ? p / SLAB_ROWS<T> * SLAB_ROWS<T> : 0, end = rounded_up(p, TILE);
     clear_padding<false>(resident_block(whole, top, 0, whole.m - top, p));
-    clear_padding<true>(resident_block(whole, 0, 0, whole.lower ? end : larger(whole.n, end), p));
+    clear_padding<true>(resident_block(whole, 0, 0, whole.lower ? end : whole.n, p));
 }
 
 /* The most that a front takes, of which only the order is known. */

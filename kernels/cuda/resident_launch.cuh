@@ -6,6 +6,7 @@
 #include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/moves.cuh"
+#include "kernels/cuda/resident_solve.cuh"
 
 #define RESIDENT_WARPS 1, 2, 3, 4, 6, 8, 12, 16
 
@@ -16,26 +17,41 @@ constexpr int RESIDENT_BOUND = sizeof(T) == 16 ? 512 : 768;
 /* No GPU holds a larger matrix, and no size overflows below it. */
 constexpr int LARGEST_RESIDENT = 1024;
 
-/* A block's memory: a workspace, the matrix, and a group of right-hand sides. */
-struct residence {
-    size_t bytes;
-    int group;
+/* How right-hand sides are dealt out: a `group` at a time to each of the first `solvers` warps. */
+struct dealing {
+    int group, solvers;
 };
 
-/* Right-hand sides pass by in even groups, as large as keep the warps busy and as `limit` allows.
- */
-template <class T>
-static residence residence_for(const plan *p, size_t matrix_bytes, size_t limit)
+PORTABLE bool by_vectors(dealing d)
 {
-    const int breadth = p->problem.breadth, order = p->problem.order;
-    if (breadth == 0)
-        return {matrix_bytes, 0};
-    const size_t slab = resident_bytes(resident_rectangle<T>(nullptr, 1, larger(order, 1)));
-    const int busy = larger(WARP, p->parameter * WARP / 2) / SLAB_ROWS<T>;
-    const size_t fitting = limit > matrix_bytes ? (limit - matrix_bytes) / slab : 0;
-    const int most = fitting < (size_t)busy ? larger((int)fitting, 1) : busy;
-    const int all = pieces(breadth, SLAB_ROWS<T>), slabs = pieces(all, pieces(all, most));
-    return {matrix_bytes + slabs * slab, slabs * SLAB_ROWS<T>};
+    return d.group == 1;
+}
+
+/* A block's memory: a workspace and the matrix; then the vectors, or the divisors and the rows. */
+struct residence {
+    size_t bytes;
+    dealing sides;
+};
+
+/* Right-hand sides are vectors if they `may_be` and each gets a warp. Otherwise they keep as many
+ * warps busy as `limit` allows. */
+template <class T>
+static residence residence_for(const plan *p, size_t matrix_bytes, size_t limit,
+                               bool may_be_vectors)
+{
+    const int breadth = p->problem.breadth, order = larger(p->problem.order, 1);
+    if (breadth == 0 || (may_be_vectors && breadth <= p->parameter))
+        return {matrix_bytes + whole_lines(sizeof(T) * order * breadth), {1, breadth}};
+    const size_t fixed = matrix_bytes + divisors_bytes<T>(order);
+    const size_t slab = resident_bytes(resident_rectangle<T>(nullptr, 1, order));
+    const size_t fitting = limit > fixed ? (limit - fixed) / slab : 0;
+    const int wanted = smaller(pieces(breadth, SLAB_ROWS<T>), p->parameter * WARP / SLAB_ROWS<T>);
+    int each = pieces(wanted, p->parameter), solvers = pieces(wanted, each);
+    if ((size_t)each * solvers > fitting) {
+        each = larger((int)fitting / p->parameter, 1);
+        solvers = larger(smaller((int)fitting, p->parameter), 1);
+    }
+    return {fixed + slab * each * solvers, {each * SLAB_ROWS<T>, solvers}};
 }
 
 using residence_of = residence(const device *, const plan *);
@@ -51,13 +67,13 @@ static bool fits_by_type(const device *d, const plan *p)
 /* Accepts the problems whose residence, by a template for each type, fits shared memory. */
 #define FITS(of) fits_by_type<of<float>, of<double>, of<complex<float>>, of<complex<double>>>
 
-/* Launches function(members, task, parts, group). */
+/* Launches function(members, task, parts, sides). */
 template <class Task>
-static void launch_resident(call *c, void (*function)(members, Task, int, int), const plan *p,
+static void launch_resident(call *c, void (*function)(members, Task, int, dealing), const plan *p,
                             residence r, const Task &task, int parts = 1)
 {
     const int threads = p->parameter * WARP;
-    launch_over_members(c, function, {threads, threads, parts, r.bytes}, task, r.group);
+    launch_over_members(c, function, {threads, threads, parts, r.bytes}, task, r.sides);
 }
 
 /* Reports the record of the first rank, and tells all whether it is a success. Has a barrier. */

@@ -8,12 +8,12 @@
 #define KERNELS_CUDA_RESIDENT_PIVOTED_CUH
 
 #include "kernels/cuda/pivoting.cuh"
-#include "kernels/cuda/resident_solve.cuh"
+#include "kernels/cuda/resident_steps.cuh"
 
 /* A warp's best row, whose position is -1 if it has none. */
 template <class T>
-struct alignas(16) offer {
-    T x[TILE];
+struct offer {
+    shared_row<T, TILE> row;
     divisor<T> d;
     real_of<T> magnitude;
     int position;
@@ -35,7 +35,7 @@ struct pivoted_workspace {
 template <class T>
 PORTABLE size_t pivoted_workspace_bytes(int warps)
 {
-    return sizeof(pivoted_workspace<T>) + (2 * warps * sizeof(offer<T>) + 127) / 128 * 128;
+    return sizeof(pivoted_workspace<T>) + whole_lines(2 * warps * sizeof(offer<T>));
 }
 
 template <class T>
@@ -54,12 +54,10 @@ DEVICE void make_offer(offer<T> &o, const T (&x)[TILE], int k, int position, boo
 {
     const divisor<T> d = divisor_of(x[k]); /* by all, since it hides behind the search */
     const real_of<T> magnitude = pivot_magnitude(x[k]);
-    if (lane_index() != larger(best_lane<WARP>(magnitude, position, candidate), 0))
+    const bool stands_in = !__any_sync(ALL_LANES, candidate) && lane_index() == 0;
+    if (!is_best<WARP>(magnitude, position, candidate) && !stands_in)
         return;
-    UNROLL
-    for (int j = 0; j < TILE; j++)
-        if (j >= (k & -PAIR_ROWS<T>))
-            o.x[j] = x[j];
+    share_row(o.row, x, k);
     o.d = d;
     o.magnitude = magnitude;
     o.position = candidate ? position : -1;
@@ -71,8 +69,8 @@ DEVICE const offer<T> &best_offer(const offer<T> *offers, int count)
     if (count == 1)
         return offers[0];
     const offer<T> &own = offers[smaller(lane_index(), count - 1)];
-    return offers[best_lane<WARP>(own.magnitude, own.position,
-                                  lane_index() < count && own.position >= 0)];
+    return offers[best_lane(own.magnitude, own.position,
+                            lane_index() < count && own.position >= 0)];
 }
 
 /* Factors panel J, and lists the moves that the other columns have to follow. */
@@ -104,12 +102,12 @@ DEVICE void factor_panel(const elimination<T> &e, int J, pivoted_workspace<T> &s
             continue;
         const offer<T> &best = best_offer(offers, bidders);
         const int chosen = best.position;
-        T pivot = best.x[k];
+        T pivot = element_of(best.row, k);
         divisor<T> d = best.d;
         settle_pivot(pivot, d, e.floor, first + k, e.pivots, record);
         own_pivot = origin == k ? chosen : own_pivot;
         position = exchanged(position, k, chosen);
-        eliminate_row(x, position, k, best.x, pivot, d);
+        eliminate_row(x, position, k, best.row, pivot, d);
     }
     if (origin < rows) {
         find_row(in_row, e.a, first + position, J);
@@ -187,7 +185,7 @@ DEVICE pivot_record eliminate(const elimination<T> &e, pivoted_workspace<T> &sha
         factor_panel(e, J, shared, all, record);
         __syncthreads();
         if (all.rank == all.size - 1)
-            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {false, true, false});
+            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {false, true});
         if (all.rank == larger(all.size - 2, 0) && has_rows_under)
             prepare_corner<true>(shared.corners[1], pivot_block(e), J, {});
         follow_moves(e.a, J, shared.moves, all);
@@ -210,7 +208,7 @@ DEVICE void substitute_back(const elimination<T> &e, pivoted_workspace<T> &share
     ROLLED
     for (int J = tiles - 1; J >= 0; J--) {
         if (all.rank == all.size - 1)
-            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {true, false, false});
+            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {true, false});
         if (J + 1 < tiles)
             update_tiles(e.a, {0, J + 1}, {tiles, pieces(e.a.n, TILE)}, J + 1, all);
         __syncthreads();

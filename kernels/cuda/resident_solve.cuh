@@ -1,205 +1,163 @@
-/* X T^T = B, for a resident triangle T and resident rows B.
+/* Solves with a resident triangle T: a resident matrix or its TRANSPOSED view, `conjugated` or not.
  *
- * It goes eight columns at a time and is left-looking: the columns lose their product with the
- * earlier ones on the tensor cores, and then a lane takes a row through the tile on the diagonal.
- * That is substitution proper, and not a product with an inverse, whose error grows with the tile's
- * condition. Warps that have no rows to substitute get ahead with the next columns. */
+ * Each warp has right-hand sides of its own, so there is no barrier. Up to 32 of them are the rows
+ * of X T^T = B. One alone would leave the tensor cores and most lanes idle, and is a vector. */
 #ifndef KERNELS_CUDA_RESIDENT_SOLVE_CUH
 #define KERNELS_CUDA_RESIDENT_SOLVE_CUH
 
-#include "kernels/cuda/resident.cuh"
+#include "kernels/cuda/resident_steps.cuh"
 
-/* Of tiles, or of the pairs in a slab. */
-struct span {
-    int first, end;
-};
-
-/* The product of a block and a tile. Complex ones take two sums, for B's real and imaginary parts,
- * whose steps overlap on the tensor cores. */
-template <bool TRANSPOSED, class T>
-DEVICE void multiply_tile(sums (&c)[2], const resident<T> &x, int slab, const resident<T> &b, int J,
-                          int K)
-{
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        const T right = right_operand<TRANSPOSED>(b, J, K, half);
-        const auto left = same_bits<pair<double>>(
-            convert_pair<wide<T>>(pair_in<T>(block_at(x, slab, K), own_place<T>(half))));
-        multiply(c[0], left, real_part(right));
-        if constexpr (IS_COMPLEX<T>)
-            multiply(c[1], left, imaginary_part(right));
-    }
-}
-
-/* Block (slab, J) of X loses X(slab, K) B(J, K)^T for all K of the span, which is not empty; but
- * only in the given pairs. */
-template <bool TRANSPOSED, class T>
-DEVICE void update_block(const resident<T> &x, int slab, int J, const resident<T> &b,
-                         bool conjugate, span terms, span pairs = {0, TILE})
-{
-    sums c[2] = {};
-    multiply_tile<TRANSPOSED>(c, x, slab, b, J, terms.first);
-    UNROLL_TWICE
-    for (int K = terms.first + 1; K < terms.end; K++)
-        multiply_tile<TRANSPOSED>(c, x, slab, b, J, K);
-    if (lane_row() < pairs.first || lane_row() >= pairs.end)
-        return;
-    parts_of<T> old[2];
-    UNROLL
-    for (int half = 0; half < 2; half++)
-        old[half] = same_bits<parts_of<T>>(pair_in<T>(block_at(x, slab, J), own_place<T>(half)));
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        double first = c[0].x[half], second = c[0].x[2 + half];
-        if constexpr (IS_COMPLEX<T>) {
-            first = fma(conjugate ? 1. : -1., c[1].x[2 + half], first);
-            second = fma(conjugate ? -1. : 1., c[1].x[half], second);
-        }
-        pair_in<T>(block_at(x, slab, J), own_place<T>(half)) = same_bits<pair<T>>(
-            parts_of<T>{old[half].re - (real_of<T>)first, old[half].im - (real_of<T>)second});
-    }
-}
-
-/* Likewise for the blocks of column J from slab `first` down. */
-template <bool TRANSPOSED, class T>
-DEVICE void update_column(const resident<T> &x, int first, int J, const resident<T> &b,
-                          bool conjugate, span terms, team t)
-{
-    ROLLED
-    for (int slab = first + t.rank; slab < slab_count(x); slab += t.size)
-        update_block<TRANSPOSED>(x, slab, J, b, conjugate, terms);
-}
-
-/* A tile on the diagonal, ready for substitution: unknown j loses unknown k times factor[k][j]. */
 template <class T>
-struct alignas(128) corner {
-    T factor[TILE][TILE];
-    divisor<T> pivot[TILE];
-};
-
-/* How much of a divisor is needed: none for a unit diagonal, and for Cholesky's only the scale. */
-enum division { BY_ONE, BY_SCALE, IN_FULL };
-
-template <division DIVISION, class T>
-DEVICE void substitute(T (&x)[TILE], const corner<T> &c)
+PORTABLE size_t divisors_bytes(int n)
 {
-    UNROLL
-    for (int k = 0; k < TILE; k++) {
-        if (DIVISION != BY_ONE)
-            x[k] = DIVISION == BY_SCALE ? x[k] * c.pivot[k].scale : divided(x[k], c.pivot[k]);
-        UNROLL
-        for (int j = k + 1; j < TILE; j++)
-            x[j] = minus_product(x[j], x[k], c.factor[k][j]);
-    }
+    return whole_lines(sizeof(divisor<T>) * TILE * pieces(n, TILE));
 }
 
-/* A lane takes a row, from row `first` down. */
-template <division DIVISION, class T>
-DEVICE void substitute_rows(const resident<T> &r, int first, int J, const corner<T> &c, team t,
-                            bool backward = false)
+/* By a whole block. The padding divides by 1. */
+template <class T>
+DEVICE void take_divisors(divisor<T> *divisors, const resident<T> &t, bool unit)
 {
-    ROLLED
-    for (int i = first + t.rank * WARP + lane_index(); i < r.m; i += t.size * WARP) {
-        T *in_row[TILE], x[TILE];
-        find_row(in_row, r, i, J, backward);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            x[k] = *in_row[k];
-        substitute<DIVISION>(x, c);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            *in_row[k] = x[k];
-    }
+    for (int i = (int)threadIdx.x; i < pieces(t.n, TILE) * TILE; i += (int)blockDim.x)
+        divisors[i] = divisor_of(unit || i >= t.n ? from_parts<T>(1) : element(t, i, i));
 }
 
-/* A lane takes a column of row J of tiles, from column `first` on: through a unit lower corner, or
- * through an UPPER one. The last warps begin, since the first may have rows to do. */
-template <bool UPPER, class T>
-DEVICE void substitute_columns(const resident<T> &a, int J, int first, const corner<T> &c, team t)
+/* It is left-looking. With an UPPER triangle, the padding of both matrices has to be clear. */
+template <bool TRANSPOSED, bool UPPER, division DIVISION = IN_FULL, class T>
+DEVICE void solve_rows(const resident<T> &x, const resident<T> &t, const divisor<T> *divisors,
+                       bool conjugated)
 {
-    constexpr int ROWS = PAIR_ROWS<T>;
-    first += (t.size - 1 - t.rank) * WARP;
-    ROLLED
-    for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
-        const unsigned top = place<T>(0, j % TILE);
-        T column[TILE], x[TILE];
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            put_pair(column, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            x[k] = column[UPPER ? TILE - 1 - k : k];
-        substitute<UPPER ? IN_FULL : BY_ONE>(x, c);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            column[UPPER ? TILE - 1 - k : k] = x[k];
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(column, e);
-    }
-}
-
-/* What a resident matrix, or its transpose, stands for. */
-struct sense {
-    bool upper, unit, conjugated;
-};
-
-/* By one warp. An upper tile is reversed. Padding becomes the identity. */
-template <bool TRANSPOSED, class T>
-DEVICE void prepare_corner(corner<T> &c, const resident<T> &t, int J, sense s)
-{
-    const int reversal = s.upper ? TILE - 1 : 0;
-    const int k = lane_row(), valid = t.n - J * TILE;
-    T diagonal = from_parts<T>(1);
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        const int j = lane_column(half), row = j ^ reversal, column = k ^ reversal;
-        const bool exists = j >= k + s.unit && larger(row, column) < valid;
-        const unsigned offset = TRANSPOSED ? place<T>(column, row) : place<T>(row, column);
-        const T x = exists ? conjugated_if(s.conjugated, in_tile(t, J, J, offset)) : T{};
-        c.factor[k][j] = x;
-        diagonal = exists && j == k ? x : diagonal;
-    }
-    const divisor<T> d = divisor_of(diagonal);
-    if (lane_term() == k / 2)
-        c.pivot[k] = d;
-}
-
-/* A solve with an upper triangle starts in the padding, which therefore has to be 0. */
-template <bool TRANSPOSED, class T>
-DEVICE void clear_padding(const resident<T> &r)
-{
-    ROLLED
-    for (int j = r.n; j % TILE != 0; j++)
-        for (int i = (int)threadIdx.x; i < r.m; i += (int)blockDim.x)
-            (TRANSPOSED ? element(r, j, i) : element(r, i, j)) = {};
-}
-
-/* Ends with a barrier, unless there is nothing to solve for. */
-template <bool TRANSPOSED, class T>
-DEVICE void solve_resident(const resident<T> &x, const resident<T> &t, sense s, corner<T> &c,
-                           team all)
-{
-    const int tiles = pieces(x.n, TILE), direction = s.upper ? -1 : 1;
-    const int solvers = smaller(all.size, pieces(x.m, WARP));
-    const bool ahead = solvers < all.size;
+    constexpr team ALONE = {1, 0};
+    const int tiles = x.m > 0 ? pieces(x.n, TILE) : 0;
     ROLLED
     for (int step = 0; step < tiles; step++) {
-        const int J = s.upper ? tiles - 1 - step : step;
-        const span solved = s.upper ? span{J + 1, tiles} : span{0, J};
-        if (all.rank == all.size - 1)
-            prepare_corner<TRANSPOSED>(c, t, J, s);
+        const int J = UPPER ? tiles - 1 - step : step;
         if (step > 0)
-            update_column<TRANSPOSED>(x, 0, J, t, s.conjugated,
-                                      ahead ? span{J - direction, J - direction + 1} : solved, all);
-        __syncthreads();
-        if (all.rank < solvers)
-            substitute_rows<IN_FULL>(x, 0, J, c, {solvers, all.rank}, s.upper);
-        else if (step > 0 && step + 1 < tiles)
-            update_column<TRANSPOSED>(x, 0, J + direction, t, s.conjugated, solved,
-                                      {all.size - solvers, all.rank - solvers});
-        __syncthreads();
+            update_column<TRANSPOSED>(x, 0, J, t, conjugated,
+                                      UPPER ? span{J + 1, tiles} : span{0, J}, ALONE);
+        __syncwarp();
+        substitute_rows<DIVISION>(x, 0, J, corner_at<TRANSPOSED, UPPER>(t, J, divisors), ALONE,
+                                  UPPER, conjugated);
+        __syncwarp();
     }
+}
+
+/* Row i of T in its column K of tiles, if that is `wanted`. */
+template <bool TRANSPOSED, class T>
+DEVICE void load_row(T (&row)[TILE], const resident<T> &t, unsigned i, int K, bool wanted)
+{
+    if (!wanted)
+        return;
+    if constexpr (TRANSPOSED) {
+        UNROLL
+        for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
+            put_pair(row, e,
+                     (pair<T> &)in_tile(t, K, i / TILE,
+                                        place<T>(0, i % TILE) ^ place<T>(e * PAIR_ROWS<T>, 0)));
+    } else {
+        T *in_row[TILE];
+        find_row(in_row, t, i, K);
+        UNROLL
+        for (int k = 0; k < TILE; k++)
+            row[k] = *in_row[k];
+    }
+}
+
+/* A lane takes an unknown, 32 at a time: it subtracts the earlier groups, and then the unknowns of
+ * its own group as they are found. Each stays undivided in its lane until the end. */
+template <bool TRANSPOSED, bool UPPER, class T>
+DEVICE void solve_vector(T *x, const resident<T> &t, bool unit, bool conjugated)
+{
+    constexpr int GROUP_TILES = WARP / TILE;
+    const int n = t.n, tiles = pieces(n, TILE), groups = pieces(n, WARP);
+    ROLLED
+    for (int step = 0; step < groups; step++) {
+        const int group = UPPER ? groups - 1 - step : step;
+        const int own = group * WARP + lane_index(), i = smaller(own, n - 1);
+        const span mine = {group * GROUP_TILES, smaller((group + 1) * GROUP_TILES, tiles)};
+        const divisor<T> d =
+            divisor_of(unit ? from_parts<T>(1) : conjugated_if(conjugated, element(t, i, i)));
+        T b = x[i], row[TILE] = {};
+        ROLLED
+        for (int K = UPPER ? mine.end : 0; K < (UPPER ? tiles : mine.first); K++) {
+            load_row<TRANSPOSED>(row, t, i, K, true);
+            UNROLL
+            for (int k = 0; k < TILE; k++)
+                if (!UPPER || K * TILE + k < n)
+                    b = minus_product(b, conjugated_if(conjugated, row[k]), x[K * TILE + k]);
+        }
+        ROLLED
+        for (int left = mine.end - mine.first; left > 0; left--) {
+            const int K = UPPER ? mine.first + left - 1 : mine.end - left, offset = i - K * TILE;
+            const int valid = n - K * TILE;
+            load_row<TRANSPOSED>(row, t, i, K, UPPER ? offset < TILE : offset >= 0);
+            UNROLL
+            for (int e = 0; e < TILE; e++) {
+                const int k = UPPER ? TILE - 1 - e : e;
+                const T unknown = shuffled(divided(b, d), K % GROUP_TILES * TILE + k);
+                if (UPPER ? offset < k && k < valid : offset > k)
+                    b = minus_product(b, conjugated_if(conjugated, row[k]), unknown);
+            }
+        }
+        if (own < n)
+            x[i] = divided(b, d);
+        __syncwarp();
+    }
+}
+
+/* Column j of B, into a warp's vector and back. */
+template <class T>
+DEVICE void load_vector(T *x, const matrix<T> &b, int j, shoal_scalar alpha = {1, 0})
+{
+    for (int i = lane_index(); i < b.m; i += WARP)
+        x[i] = times(alpha, load(b, address_of(b, i, j)));
+    __syncwarp();
+}
+
+template <class T>
+DEVICE void store_vector(const T *x, const matrix<T> &b, int j)
+{
+    for (int i = lane_index(); i < b.m; i += WARP)
+        store(b, address_of(b, i, j), x[i]);
+}
+
+/* Both solves with a factorization, for a B of which each warp has at most one column. */
+template <bool LU, class T>
+DEVICE void solve_vectors_with_factors(const matrix<T> &b, const resident<T> &a, bool conjugated,
+                                       char *memory, team all)
+{
+    if (all.rank >= b.n)
+        return;
+    T *x = (T *)memory + all.rank * b.m;
+    load_vector(x, b, all.rank);
+    solve_vector<false, false>(x, a, LU, conjugated);
+    solve_vector<!LU, true>(x, a, false, conjugated == LU);
+    store_vector(x, b, all.rank);
+}
+
+/* This warp's `group` of the rows of X. */
+template <class T>
+DEVICE resident<T> own_rows(const resident<T> &x, int group, int rank)
+{
+    const int first = smaller(rank * group, x.m);
+    return resident_block(x, first, 0, smaller(group, x.m - first), x.n);
+}
+
+/* Likewise for the rows of X, by a whole block. The factors are `conjugated` if they or X are, but
+ * not both. Ends with a barrier. */
+template <bool LU, class T>
+DEVICE void solve_rows_with_factors(const resident<T> &x, const resident<T> &a, bool conjugated,
+                                    divisor<T> *divisors, int group, team all)
+{
+    take_divisors(divisors, a, false);
+    clear_padding<!LU>(a);
+    __syncthreads();
+    const resident<T> own = own_rows(x, group, all.rank);
+    solve_rows<false, false, LU ? BY_ONE : IN_FULL>(own, a, divisors, conjugated);
+    for (int j = own.n; j % TILE != 0 && lane_index() < own.m; j++)
+        element(own, lane_index(), j) = {};
+    __syncwarp();
+    solve_rows<!LU, true>(own, a, divisors, conjugated == LU);
+    __syncthreads();
 }
 
 #endif

@@ -1,83 +1,125 @@
-/* Solves and products with triangles that fit shared memory. Blocks that share a member take every
- * `parts`-th group of right-hand sides. */
+/* Solves and products with triangles that fit shared memory. A warp moves its own right-hand sides,
+ * so one's loads and stores overlap another's work. Blocks that share a member take turns too. */
 #include "kernels/cuda/resident_launch.cuh"
-#include "kernels/cuda/resident_solve.cuh"
+
+constexpr team ALONE = {1, 0};
 
 template <class T>
 DEVICE void scale(const resident<T> &x, shoal_scalar alpha, bool conjugated)
 {
     const T factor = conjugated_if(conjugated, from_scalar<T>(alpha));
     T *elements = (T *)x.data;
-    for (unsigned e = threadIdx.x; e < resident_bytes(x) / sizeof(T); e += blockDim.x)
+    for (unsigned e = lane_index(); e < slab_start(x, slab_count(x)) / sizeof(T); e += WARP)
         elements[e] = factor * elements[e];
-    __syncthreads();
+    __syncwarp();
 }
 
 /* X becomes -X T^T. It is a solve backwards, so that each column is used before it changes. */
 template <class T>
-DEVICE void multiply_negated(const resident<T> &x, const resident<T> &t, sense s, corner<T> &c,
-                             team all)
+DEVICE void multiply_negated(const resident<T> &x, const resident<T> &t, bool unit, bool conjugated)
 {
     ROLLED
     for (int J = pieces(x.n, TILE) - 1; J >= 0; J--) {
-        if (all.rank == all.size - 1)
-            prepare_corner<false>(c, t, J, s);
-        __syncthreads();
-        for (int i = all.rank * WARP + lane_index(); i < x.m; i += all.size * WARP) {
+        const auto c = corner_at<false, false, T>(t, J, (const divisor<T> *)t.data);
+        if (lane_index() < x.m) {
             T *in_row[TILE];
-            find_row(in_row, x, i, J);
+            find_row(in_row, x, lane_index(), J);
             UNROLL
             for (int j = TILE - 1; j >= 0; j--) {
-                T sum = minus_product(T{}, *in_row[j], s.unit ? from_parts<T>(1) : c.factor[j][j]);
+                T sum = {};
                 UNROLL
-                for (int k = 0; k < j; k++)
-                    sum = minus_product(sum, *in_row[k], c.factor[k][j]);
+                for (int k = 0; k <= j; k++)
+                    sum = minus_product(sum, *in_row[k],
+                                        unit && k == j
+                                            ? from_parts<T>(1)
+                                            : conjugated_if(conjugated, factor_in(c, k, j)));
                 *in_row[j] = sum;
             }
         }
-        __syncthreads();
+        __syncwarp();
         if (J > 0)
-            update_column<false>(x, 0, J, t, s.conjugated, {0, J}, all);
+            update_column<false>(x, 0, J, t, conjugated, {0, J}, ALONE);
+        __syncwarp();
+    }
+}
+
+/* The block has started to load T. This warp's columns of B begin at `first`, and recur. */
+template <bool SOLVES, class T>
+DEVICE void pass_rows(const lower_system<T> &s, const resident<T> &t, shoal_scalar alpha, int first,
+                      int period, dealing sides, int rank)
+{
+    auto *divisors = (divisor<T> *)(t.data + resident_bytes(t));
+    const auto all = resident_rectangle<T>((char *)divisors + divisors_bytes<T>(t.n), 0, t.n);
+    const bool conjugated = s.t.conjugated != s.b.conjugated;
+    int left = rank < sides.solvers ? s.b.n - first : 0;
+    ROLLED
+    for (bool begins = true; begins || left > 0; begins = false, left -= period) {
+        const matrix<T> rows = group_of(s.b, s.b.n - larger(left, 0), sides.group);
+        const auto x = resident_block(all, rank * sides.group, 0, rows.m, rows.n);
+        commit_copies();
+        move<LOAD>(x, rows, ALONE);
+        commit_copies();
+        if (begins) {
+            wait_for_copies<1>();
+            __syncthreads();
+            take_divisors(divisors, t, s.unit);
+            __syncthreads();
+        }
+        wait_for_copies<0>();
+        __syncwarp();
+        if (!is_one(alpha))
+            scale(x, alpha, rows.conjugated);
+        if constexpr (SOLVES)
+            solve_rows<false, false>(x, t, divisors, conjugated);
+        else
+            multiply_negated(x, t, s.unit, conjugated);
+        move<STORE>(x, rows, ALONE);
+        __syncwarp();
+    }
+}
+
+template <class T>
+DEVICE void pass_vectors(const lower_system<T> &s, const resident<T> &t, shoal_scalar alpha,
+                         int rank)
+{
+    T *x = (T *)(t.data + resident_bytes(t)) + rank * t.n;
+    if (rank < s.b.n)
+        load_vector(x, s.b, rank, alpha);
+    finish_loads();
+    if (rank < s.b.n) {
+        solve_vector<false, false>(x, t, s.unit, s.t.conjugated);
+        store_vector(x, s.b, rank);
     }
 }
 
 template <class T, bool SOLVES>
 static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
-    trsm_resident(ARGUMENT members ms, ARGUMENT substitution task, int parts, int group)
+    trsm_resident(ARGUMENT members ms, ARGUMENT substitution task, int parts, dealing sides)
 {
-    auto &shared = *(corner<T> *)shared_memory();
+    char *memory = shared_memory();
     const team all = whole_block();
-    const shoal_scalar alpha = SOLVES ? task.alpha : shoal_scalar{-task.alpha.re, -task.alpha.im};
+    const int round = sides.solvers * sides.group;
     for (walk w = walk_by_blocks(ms, parts); goes_on(w); advance(w)) {
         if (!has_work(w, ms))
             continue;
         if (w.part == 0 && threadIdx.x == 0)
             report_at(ms, w);
+        shoal_scalar alpha = SOLVES ? task.alpha : shoal_scalar{-task.alpha.re, -task.alpha.im};
         ROLLED
-        for (int pass = 0; pass < 1 + is_present(&task.second.a); pass++) {
+        for (int pass = 0; pass < 1 + is_present(&task.second.a); pass++, alpha = {1, 0}) {
             const triangle &given = pass == 0 ? task.first : task.second;
             const lower_system<T> s = as_lower(matrix_at<T>(given.a, w), given.upper, given.unit,
                                                matrix_at<T>(task.b, w));
-            if (s.b.n <= w.part * group)
+            if (s.b.n <= w.part * round)
                 break;
-            const auto t = resident_lower<T>((char *)(&shared + 1), s.t.m, s.t.n);
+            const auto t = resident_lower<T>(memory, s.t.m, s.t.n);
             move<LOAD>(t, s.t, all, s.unit);
-            ROLLED
-            for (int left = s.b.n - w.part * group; left > 0; left -= parts * group) {
-                const matrix<T> rows = group_of(s.b, s.b.n - left, group);
-                const auto x = resident_rectangle<T>(t.data + resident_bytes(t), rows.m, rows.n);
-                move<LOAD>(x, rows, all);
-                finish_loads();
-                const sense lower = {false, s.unit, s.t.conjugated != rows.conjugated};
-                if (pass == 0 && !is_one(alpha))
-                    scale(x, alpha, rows.conjugated);
-                if constexpr (SOLVES)
-                    solve_resident<false>(x, t, lower, shared, all);
-                else
-                    multiply_negated(x, t, lower, shared, all);
-                move<STORE>(x, rows, all);
-                __syncthreads();
-            }
+            if (SOLVES && by_vectors(sides))
+                pass_vectors(s, t, alpha, all.rank);
+            else
+                pass_rows<SOLVES>(s, t, alpha, w.part * round + all.rank * sides.group,
+                                  parts * round, sides, all.rank);
+            __syncthreads();
         }
     }
 }
@@ -86,20 +128,25 @@ template <class T>
 static residence needs(const device *d, const plan *p)
 {
     const int n = p->problem.order;
-    return residence_for<T>(p, sizeof(corner<T>) + resident_bytes(resident_lower<T>(nullptr, n, n)),
-                            cuda_of(d)->shared_memory);
+    return residence_for<T>(p, resident_bytes(resident_lower<T>(nullptr, n, n)),
+                            cuda_of(d)->shared_memory, p->problem.op == OP_TRSM);
 }
 
+/* A size class has the whole batch's bound on the right-hand sides, which is loose. Its members are
+ * likely to have no more of them than their order. */
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
-    const residence r = needs<T>(c->device, p);
-    const int threads = p->parameter * WARP;
-    const int group = larger(r.group, 1), breadth = p->problem.breadth;
+    const int threads = p->parameter * WARP, breadth = p->problem.breadth;
+    plan likely = *p;
+    if (c->order < breadth - WARP) /* in whole groups, since only those are repeated */
+        likely.problem.breadth = larger(pieces(c->order, WARP), 1) * WARP;
+    const residence r = needs<T>(c->device, &likely);
+    const int round = larger(r.sides.solvers * r.sides.group, 1);
     launch_resident(c, p->problem.op == OP_TRSM ? trsm_resident<T, true> : trsm_resident<T, false>,
                     p, r, *(const substitution *)task,
-                    parts_to_fill(c, threads, threads, pieces(breadth, group),
-                                  pieces(smaller(breadth, c->order), group)));
+                    parts_to_fill(c, threads, threads, pieces(breadth, round),
+                                  pieces(likely.problem.breadth, round)));
 }
 
 const kernel trsm_by_resident = {OP_TRSM,     "resident", {RESIDENT_WARPS},
