@@ -3,7 +3,8 @@
 
 static bool covers_other_sizes(const rule *r, problem p)
 {
-    return (r->types >> p.type & 1) && p.breadth <= r->breadth && p.count <= r->count;
+    return (r->types >> p.type & 1) && (p.variable || !r->only_variable) &&
+           p.breadth <= r->breadth && p.count <= r->count;
 }
 
 static bool can_run(const struct device *d, const plan *p)
@@ -44,8 +45,11 @@ int tuning_next_limit(const tuning *t, problem p)
     int limit = 0;
     for (int i = 0; i < t->rule_count[p.op]; i++) {
         const rule *r = &t->rules[p.op][i];
-        if (r->order < p.order && covers_other_sizes(r, p))
-            limit = larger(limit, r->order);
+        if (!covers_other_sizes(r, p))
+            continue;
+        if (r->order >= p.order)
+            break;
+        limit = larger(limit, r->order);
     }
     return limit;
 }

@@ -67,6 +67,7 @@ typedef struct plan {
 /* A problem within all three limits is run this way, unless an earlier rule takes it. */
 typedef struct {
     unsigned types; /* a bit for each shoal_type */
+    bool only_variable;
     int order, breadth, count;
     const kernel *kernel;
     int parameter;
@@ -95,7 +96,8 @@ C_LINKAGE shoal_status tuning_prepend(tuning *t, const char *text, const kernel 
  * that run any. A rule to split applies only where there is something to split. */
 C_LINKAGE plan tuning_plan(const tuning *t, const struct device *d, problem p);
 
-/* The largest order below the problem's at which some rule for it ends, or 0. */
+/* The largest order below the problem's at which a rule for it ends, or 0. Rules behind the
+ * first that covers the problem do not count. */
 C_LINKAGE int tuning_next_limit(const tuning *t, problem p);
 
 #endif

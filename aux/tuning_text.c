@@ -47,20 +47,22 @@ static bool read_operation(const char *field, operation *op)
     return false;
 }
 
-static bool read_types(const char *field, unsigned *types)
+static bool read_types(const char *field, rule *r)
 {
     static const char letters[] = "sdcz";
+    r->only_variable = *field == 'v';
+    field += r->only_variable;
     if (strcmp(field, "*") == 0) {
-        *types = ~0U;
+        r->types = ~0U;
         return true;
     }
-    for (*types = 0; *field; field++) {
+    for (r->types = 0; *field; field++) {
         const char *letter = strchr(letters, *field);
         if (!letter)
             return false;
-        *types |= 1U << (SHOAL_S + (letter - letters));
+        r->types |= 1U << (SHOAL_S + (letter - letters));
     }
-    return true;
+    return r->types != 0;
 }
 
 static bool read_limit(const char *field, int *limit)
@@ -103,8 +105,8 @@ static const char *read_rule(const char *line, const kernel *const *kernels, ope
         return "a rule has 7 fields: operation, types, order, breadth, count, kernel, parameter";
     if (!read_operation(f[0], op))
         return "there is no such operation";
-    if (!read_types(f[1], &r->types))
-        return "the types are * or letters from sdcz";
+    if (!read_types(f[1], r))
+        return "the types are * or letters from sdcz, after a v if the rule is for variable sizes";
     if (!read_limit(f[2], &r->order) || !read_limit(f[3], &r->breadth) ||
         !read_limit(f[4], &r->count))
         return "a limit is * or a whole number";

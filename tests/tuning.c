@@ -90,6 +90,21 @@ Test(tuning, finds_the_next_order_down_at_which_a_rule_ends)
     cr_expect_eq(tuning_next_limit(&table, of_order(8)), 0);
 }
 
+Test(tuning, a_rule_may_be_for_variable_sizes_alone_and_hides_the_limits_behind_it)
+{
+    cr_assert_eq(prepend("potrf v* 16 * * general 1\n"
+                         "potrf * 8 * * general 2\n"
+                         "potrf * * * * general 3\n"),
+                 SHOAL_OK);
+    problem p = of_order(12);
+    p.variable = false;
+    cr_expect_eq(tuning_plan(&table, NULL, p).parameter, 3);
+    cr_expect_eq(tuning_next_limit(&table, p), 8);
+    p.variable = true;
+    cr_expect_eq(tuning_plan(&table, NULL, p).parameter, 1);
+    cr_expect_eq(tuning_next_limit(&table, p), 0);
+}
+
 Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
 {
     static const char *const cases[][2] = {
@@ -97,6 +112,7 @@ Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
         {"potrf * * * * general 1 1", "7 fields"},
         {"potato * * * * general 1", "no such operation"},
         {"potrf sx * * * general 1", "types"},
+        {"potrf v * * * general 1", "types"},
         {"potrf * -1 * * general 1", "limit"},
         {"potrf * * 3x * general 1", "limit"},
         {"potrf * * * 2147483648 general 1", "limit"},

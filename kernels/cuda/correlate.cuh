@@ -100,38 +100,44 @@ DEVICE void correlate(const resident<T> &r, const factors<T> &f, team all)
     }
 }
 
-template <class T>
+template <class T, int PIECE>
 PORTABLE int pieces_across(int n)
 {
-    return pieces(n, 2 * SLAB_ROWS<T>);
+    return pieces(n, PIECE * SLAB_ROWS<T>);
 }
 
+/* A warp has the registers for the triangle of a piece of four complex slabs, but not for all. */
+constexpr int LONE_PIECE = 4;
+
 /* Whether a block has a warp for each piece of a covariance. */
-template <class T>
+template <class T, int PIECE>
 PORTABLE bool can_stage(int n, int warps)
 {
-    return (int64_t)pieces_across<T>(n) * (pieces_across<T>(n) + 1) <= 2 * warps;
+    const int64_t across = pieces_across<T, PIECE>(n);
+    return PIECE == LONE_PIECE ? IS_COMPLEX<T> && across <= 1 : across * (across + 1) / 2 <= warps;
 }
 
 /* Has the snapshots, and then their weights. */
 template <class T>
 PORTABLE int snapshot_stage_bytes(int n)
 {
-    return pieces_across<T>(n) * 2 * SLAB_ROWS<T> * PATCH * (int)sizeof(T) + WEIGHTS_BYTES;
+    return pieces(n, SLAB_ROWS<T>) * SLAB_ROWS<T> * PATCH * (int)sizeof(T) + WEIGHTS_BYTES;
 }
 
-template <bool SAME, class T>
-DEVICE void sum_stage(piece_sums<T, 2> &c, const resident<T> &x, int I, int J, bool conjugated,
+/* The last slab stands in for those beyond it. */
+template <bool SAME, class T, int PIECE>
+DEVICE void sum_stage(piece_sums<T, PIECE> &c, const resident<T> &x, int I, int J, bool conjugated,
                       const real_of<T> *weights)
 {
     UNROLL
     for (int step = 0; step < PATCH / STEP; step++) {
         const int K = step / 2, half = step % 2;
-        pair<T> a[2], b[2];
+        pair<T> a[PIECE], b[PIECE];
         UNROLL
-        for (int s = 0; s < 2; s++) {
-            a[s] = pair_in<T>(block_at(x, 2 * I + s, K), own_place<T>(half));
-            b[s] = SAME ? a[s] : pair_in<T>(block_at(x, 2 * J + s, K), own_place<T>(half));
+        for (int s = 0; s < PIECE; s++) {
+            a[s] = pair_in<T>(block_at(x, smaller(PIECE * I + s, slab_count(x) - 1), K),
+                              own_place<T>(half));
+            b[s] = SAME ? a[s] : pair_in<T>(block_at(x, PIECE * J + s, K), own_place<T>(half));
         }
         multiply_piece<SAME>(c, a, b, conjugated, !conjugated, weights != nullptr,
                              weights ? weights[K * TILE + lane_column(half)] : 0);
@@ -140,17 +146,18 @@ DEVICE void sum_stage(piece_sums<T, 2> &c, const resident<T> &x, int I, int J, b
 
 /* R becomes X W X^H, where the block `can_stage`. The snapshots pass once through stages, which may
  * lie where R will. */
-template <class T>
+template <int PIECE, class T>
 DEVICE void correlate_in_stages(const resident<T> &r, const source<T> &snapshots,
                                 const matrix<real_of<T>> &weights, team all)
 {
     int I = 0, J = all.rank;
     for (; J > I; I++)
         J -= I + 1;
-    const bool wanted = I<pieces_across<T>(r.n), weighted = weights.m> 0;
+    const bool wanted = I < pieces_across<T, PIECE>(r.n);
+    const bool weighted = weights.m > 0;
     const bool conjugated = snapshots.a.conjugated;
     const int bytes = snapshot_stage_bytes<T>(r.n);
-    piece_sums<T, 2> c = {};
+    piece_sums<T, PIECE> c = {};
     ROLLED
     for (turn t = first_turn(r.n > 0 ? snapshots.a.n : 0); goes_on(t); advance(t)) {
         char *filled = r.data + t.filled * bytes, *full = r.data + t.full * bytes;
@@ -165,14 +172,14 @@ DEVICE void correlate_in_stages(const resident<T> &r, const source<T> &snapshots
         }
         commit_copies();
         const auto *own_weights = weighted ? (real_of<T> *)(full + bytes - WEIGHTS_BYTES) : nullptr;
-        if (uses(t) && wanted && I == J)
+        if (uses(t) && wanted && (PIECE == LONE_PIECE || I == J))
             sum_stage<true>(c, staged<T>(full, r.n, PATCH), I, J, conjugated, own_weights);
-        else if (uses(t) && wanted)
+        else if (uses(t) && wanted && PIECE != LONE_PIECE)
             sum_stage<false>(c, staged<T>(full, r.n, PATCH), I, J, conjugated, own_weights);
     }
     __syncthreads();
     if (wanted)
-        store_piece(c, r, 2 * I, 2 * J);
+        store_piece(c, r, PIECE == LONE_PIECE ? 0 : PIECE * I, PIECE == LONE_PIECE ? 0 : PIECE * J);
 }
 
 #endif

@@ -53,8 +53,8 @@ DEVICE void solve_sides(const covariance_system &task, const walk &w, const resi
 }
 
 /* How the snapshots are summed: straight from global memory in pieces of one slab or of two, or
- * through stages. */
-enum summing { SMALL_PIECES, LARGE_PIECES, IN_STAGES };
+ * through stages, in pieces of two slabs or in a lone one. */
+enum summing { SMALL_PIECES, LARGE_PIECES, IN_STAGES, IN_ONE_PIECE };
 
 template <summing SUMMING, motion LOADING, class T>
 DEVICE void solve_members(const members &ms, const covariance_system &task, dealing sides,
@@ -66,8 +66,9 @@ DEVICE void solve_members(const members &ms, const covariance_system &task, deal
         const matrix<T> x = matrix_at<T>(task.x, w);
         const auto weights = matrix_at<real_of<T>>(task.weights, w);
         const auto r = resident_lower<T>(memory, x.m, x.m);
-        if constexpr (SUMMING == IN_STAGES)
-            correlate_in_stages(r, source_of(x), weights, all);
+        if constexpr (SUMMING >= IN_STAGES)
+            correlate_in_stages<SUMMING == IN_STAGES ? 2 : LONE_PIECE>(r, source_of(x), weights,
+                                                                       all);
         else
             correlate<PIECE, T>(r, {x, conjugate_of(x), weights}, all);
         __syncthreads();
@@ -103,9 +104,10 @@ template <class T>
 static summing summing_for(const plan *p)
 {
     const int n = p->problem.order;
-    return n <= SLAB_ROWS<T>               ? SMALL_PIECES
-           : can_stage<T>(n, p->parameter) ? IN_STAGES
-                                           : LARGE_PIECES;
+    return n <= SLAB_ROWS<T>                           ? SMALL_PIECES
+           : can_stage<T, 2>(n, p->parameter)          ? IN_STAGES
+           : can_stage<T, LONE_PIECE>(n, p->parameter) ? IN_ONE_PIECE
+                                                       : LARGE_PIECES;
 }
 
 template <class T>
@@ -115,7 +117,7 @@ static residence needs_within(const plan *p, size_t limit, bool may_be_vectors)
     const int n = p->problem.order;
     const residence r = residence_for<T>(
         p, WORKSPACE + resident_bytes(resident_lower<T>(nullptr, n, n)), limit, may_be_vectors);
-    const size_t stages = summing_for<T>(p) == IN_STAGES ? STAGES * snapshot_stage_bytes<T>(n) : 0;
+    const size_t stages = summing_for<T>(p) >= IN_STAGES ? STAGES * snapshot_stage_bytes<T>(n) : 0;
     return {r.bytes > WORKSPACE + stages ? r.bytes : WORKSPACE + stages, r.sides};
 }
 
@@ -131,11 +133,13 @@ static void run(call *c, const plan *p, const void *task)
 {
     const covariance_system &t = *(const covariance_system *)task;
     const summing s = summing_for<T>(p);
-    launch_resident(c,
-                    s == SMALL_PIECES ? cov_solve_resident<T, SMALL_PIECES>
+    auto function = s == SMALL_PIECES ? cov_solve_resident<T, SMALL_PIECES>
                     : s == IN_STAGES  ? cov_solve_resident<T, IN_STAGES>
-                                      : cov_solve_resident<T, LARGE_PIECES>,
-                    p, needs_within<T>(p, cuda_of(c->device)->shared_memory, !is_present(&t.d)), t);
+                                      : cov_solve_resident<T, LARGE_PIECES>;
+    if constexpr (IS_COMPLEX<T>)
+        function = s == IN_ONE_PIECE ? cov_solve_resident<T, IN_ONE_PIECE> : function;
+    launch_resident(c, function, p,
+                    needs_within<T>(p, cuda_of(c->device)->shared_memory, !is_present(&t.d)), t);
 }
 
 static residence slot_for(const plan *p)

@@ -54,6 +54,23 @@ DEVICE int anew(int x)
     return x;
 }
 
+/* A choice that the compiler cannot turn into a branch, on which a warp would divide. */
+DEVICE float either(bool first, float a, float b)
+{
+    asm("{ .reg .pred p; setp.ne.b32 p, %2, 0; selp.f32 %0, %0, %1, p; }"
+        : "+f"(a)
+        : "f"(b), "r"(+first));
+    return a;
+}
+
+DEVICE double either(bool first, double a, double b)
+{
+    asm("{ .reg .pred p; setp.ne.b32 p, %2, 0; selp.f64 %0, %0, %1, p; }"
+        : "+d"(a)
+        : "d"(b), "r"(+first));
+    return a;
+}
+
 /* Predicated accesses to global memory, so that a run of them has no branch in it and all its loads
  * are in flight at once. A load that is not wanted leaves x alone. */
 #define IF_WANTED(access) "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p " access "; }"
@@ -210,6 +227,12 @@ DEVICE char *shared_memory()
 DEVICE int anew(int x)
 {
     return x;
+}
+
+template <class R>
+DEVICE R either(bool first, R a, R b)
+{
+    return first ? a : b;
 }
 
 template <class T>

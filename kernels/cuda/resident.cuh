@@ -172,6 +172,11 @@ struct team {
     int size, rank;
 };
 
+DEVICE team alone()
+{
+    return {1, 0};
+}
+
 /* The first rank has the most work. It goes to another warp in each block, since warps with one
  * index would share a scheduler. */
 DEVICE team whole_block()

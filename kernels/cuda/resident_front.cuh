@@ -104,6 +104,7 @@ DEVICE void pad_pivots(const resident<T> &whole, int p)
 {
     const int top = whole.lower ? p / SLAB_ROWS<T> * SLAB_ROWS<T> : 0, end = rounded_up(p, TILE);
     clear_padding<false>(resident_block(whole, top, 0, whole.m - top, p));
+    __syncthreads(); /* both clear the corner */
     clear_padding<true>(resident_block(whole, 0, 0, whole.lower ? end : whole.n, p));
 }
 

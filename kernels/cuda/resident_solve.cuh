@@ -21,21 +21,21 @@ DEVICE void take_divisors(divisor<T> *divisors, const resident<T> &t, bool unit)
         divisors[i] = divisor_of(unit || i >= t.n ? from_parts<T>(1) : element(t, i, i));
 }
 
-/* It is left-looking. With an UPPER triangle, the padding of both matrices has to be clear. */
+/* It is left-looking, a step a tile. With an UPPER triangle, the padding of both matrices has to be
+ * clear. */
 template <bool TRANSPOSED, bool UPPER, division DIVISION = IN_FULL, class T>
 DEVICE void solve_rows(const resident<T> &x, const resident<T> &t, const divisor<T> *divisors,
-                       bool conjugated)
+                       bool conjugated, span steps = {0, INT32_MAX})
 {
-    constexpr team ALONE = {1, 0};
     const int tiles = x.m > 0 ? pieces(x.n, TILE) : 0;
     ROLLED
-    for (int step = 0; step < tiles; step++) {
+    for (int step = steps.first; step < smaller(steps.end, tiles); step++) {
         const int J = UPPER ? tiles - 1 - step : step;
         if (step > 0)
             update_column<TRANSPOSED>(x, 0, J, t, conjugated,
-                                      UPPER ? span{J + 1, tiles} : span{0, J}, ALONE);
+                                      UPPER ? span{J + 1, tiles} : span{0, J}, alone());
         __syncwarp();
-        substitute_rows<DIVISION>(x, 0, J, corner_at<TRANSPOSED, UPPER>(t, J, divisors), ALONE,
+        substitute_rows<DIVISION>(x, 0, J, corner_at<TRANSPOSED, UPPER>(t, J, divisors), alone(),
                                   UPPER, conjugated);
         __syncwarp();
     }
@@ -76,15 +76,19 @@ DEVICE void solve_vector(T *x, const resident<T> &t, bool unit, bool conjugated)
         const span mine = {group * GROUP_TILES, smaller((group + 1) * GROUP_TILES, tiles)};
         const divisor<T> d =
             divisor_of(unit ? from_parts<T>(1) : conjugated_if(conjugated, element(t, i, i)));
-        T b = x[i], row[TILE] = {};
+        T b = own < n ? x[i] : T{}, row[TILE] = {};
+        T other = {}; /* a second sum halves the wait */
         ROLLED
         for (int K = UPPER ? mine.end : 0; K < (UPPER ? tiles : mine.first); K++) {
             load_row<TRANSPOSED>(row, t, i, K, true);
             UNROLL
-            for (int k = 0; k < TILE; k++)
+            for (int k = 0; k < TILE; k++) {
+                T &sum = k % 2 ? other : b;
                 if (!UPPER || K * TILE + k < n)
-                    b = minus_product(b, conjugated_if(conjugated, row[k]), x[K * TILE + k]);
+                    sum = minus_product(sum, conjugated_if(conjugated, row[k]), x[K * TILE + k]);
+            }
         }
+        b = b + other;
         ROLLED
         for (int left = mine.end - mine.first; left > 0; left--) {
             const int K = UPPER ? mine.first + left - 1 : mine.end - left, offset = i - K * TILE;
@@ -94,8 +98,8 @@ DEVICE void solve_vector(T *x, const resident<T> &t, bool unit, bool conjugated)
             for (int e = 0; e < TILE; e++) {
                 const int k = UPPER ? TILE - 1 - e : e;
                 const T unknown = shuffled(divided(b, d), K % GROUP_TILES * TILE + k);
-                if (UPPER ? offset < k && k < valid : offset > k)
-                    b = minus_product(b, conjugated_if(conjugated, row[k]), unknown);
+                b = either(UPPER ? offset < k && k < valid : offset > k,
+                           minus_product(b, conjugated_if(conjugated, row[k]), unknown), b);
             }
         }
         if (own < n)

@@ -111,6 +111,12 @@ DEVICE complex<R> negated_if(bool negate, complex<R> x)
     return {negated_if(negate, x.re), negated_if(negate, x.im)};
 }
 
+template <class R>
+DEVICE complex<R> either(bool first, complex<R> a, complex<R> b)
+{
+    return {either(first, a.re, b.re), either(first, a.im, b.im)};
+}
+
 template <class T>
 DEVICE T conjugated_if(bool conjugate, T x)
 {

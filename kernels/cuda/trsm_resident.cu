@@ -2,16 +2,26 @@
  * so one's loads and stores overlap another's work. Blocks that share a member take turns too. */
 #include "kernels/cuda/resident_launch.cuh"
 
-constexpr team ALONE = {1, 0};
-
 template <class T>
-DEVICE void scale(const resident<T> &x, shoal_scalar alpha, bool conjugated)
+DEVICE void scale(const resident<T> &x, span columns, shoal_scalar alpha, bool conjugated)
 {
+    if (is_one(alpha))
+        return;
     const T factor = conjugated_if(conjugated, from_scalar<T>(alpha));
-    T *elements = (T *)x.data;
-    for (unsigned e = lane_index(); e < slab_start(x, slab_count(x)) / sizeof(T); e += WARP)
-        elements[e] = factor * elements[e];
+    for (int j = columns.first; j < smaller(columns.end, x.n) && lane_index() < x.m; j++)
+        element(x, lane_index(), j) = factor * element(x, lane_index(), j);
     __syncwarp();
+}
+
+/* The patches of X at column j. */
+template <motion MOTION, class T>
+DEVICE void move_patches(const resident<T> &x, const matrix<T> &rows, int j)
+{
+    ROLLED
+    for (int slab = 0; slab < slab_count(x); slab++)
+        move_patch<MOTION>(block_at(x, slab, (unsigned)j / TILE),
+                           submatrix(rows, slab * SLAB_ROWS<T>, j), has_packed_pairs(rows),
+                           NO_DIAGONAL);
 }
 
 /* X becomes -X T^T. It is a solve backwards, so that each column is used before it changes. */
@@ -38,16 +48,18 @@ DEVICE void multiply_negated(const resident<T> &x, const resident<T> &t, bool un
         }
         __syncwarp();
         if (J > 0)
-            update_column<false>(x, 0, J, t, conjugated, {0, J}, ALONE);
+            update_column<false>(x, 0, J, t, conjugated, {0, J}, alone());
         __syncwarp();
     }
 }
 
-/* The block has started to load T. This warp's columns of B begin at `first`, and recur. */
+/* The block has started to load T. This warp's columns of B begin at `first`, and recur. Its
+ * unknowns come a few patches ahead of the solve, and leave as soon as they are known. */
 template <bool SOLVES, class T>
 DEVICE void pass_rows(const lower_system<T> &s, const resident<T> &t, shoal_scalar alpha, int first,
                       int period, dealing sides, int rank)
 {
+    constexpr int AHEAD = 2;
     auto *divisors = (divisor<T> *)(t.data + resident_bytes(t));
     const auto all = resident_rectangle<T>((char *)divisors + divisors_bytes<T>(t.n), 0, t.n);
     const bool conjugated = s.t.conjugated != s.b.conjugated;
@@ -56,24 +68,31 @@ DEVICE void pass_rows(const lower_system<T> &s, const resident<T> &t, shoal_scal
     for (bool begins = true; begins || left > 0; begins = false, left -= period) {
         const matrix<T> rows = group_of(s.b, s.b.n - larger(left, 0), sides.group);
         const auto x = resident_block(all, rank * sides.group, 0, rows.m, rows.n);
-        commit_copies();
-        move<LOAD>(x, rows, ALONE);
-        commit_copies();
-        if (begins) {
-            wait_for_copies<1>();
-            __syncthreads();
-            take_divisors(divisors, t, s.unit);
-            __syncthreads();
+        ROLLED
+        for (int j = -AHEAD * PATCH; j < x.n; j += PATCH) {
+            if (j + AHEAD * PATCH < x.n)
+                move_patches<LOAD>(x, rows, j + AHEAD * PATCH);
+            commit_copies();
+            if (j < 0)
+                continue;
+            wait_for_copies<AHEAD>();
+            if (begins && j == 0) {
+                __syncthreads();
+                take_divisors(divisors, t, s.unit);
+                __syncthreads();
+            }
+            __syncwarp();
+            scale(x, {j, j + PATCH}, alpha, rows.conjugated);
+            if constexpr (SOLVES) {
+                solve_rows<false, false>(x, t, divisors, conjugated,
+                                         {j / TILE, (j + PATCH) / TILE});
+                move_patches<STORE>(x, rows, j);
+            }
         }
-        wait_for_copies<0>();
-        __syncwarp();
-        if (!is_one(alpha))
-            scale(x, alpha, rows.conjugated);
-        if constexpr (SOLVES)
-            solve_rows<false, false>(x, t, divisors, conjugated);
-        else
+        if constexpr (!SOLVES) {
             multiply_negated(x, t, s.unit, conjugated);
-        move<STORE>(x, rows, ALONE);
+            move<STORE>(x, rows, alone());
+        }
         __syncwarp();
     }
 }
@@ -93,7 +112,7 @@ DEVICE void pass_vectors(const lower_system<T> &s, const resident<T> &t, shoal_s
 }
 
 template <class T, bool SOLVES>
-static __global__ void __launch_bounds__(RESIDENT_BOUND<T>, 1)
+static __global__ void __launch_bounds__(IS_COMPLEX<T> ? 512 : RESIDENT_BOUND<T>, 1)
     trsm_resident(ARGUMENT members ms, ARGUMENT substitution task, int parts, dealing sides)
 {
     char *memory = shared_memory();
