@@ -82,8 +82,14 @@ DEVICE void solve_members(const members &ms, const covariance_system &task, deal
     }
 }
 
+/* Larger pieces need more registers. A lone one is only taken by small blocks. */
 template <class T, summing SUMMING>
-static __global__ void __launch_bounds__(SUMMING == SMALL_PIECES ? RESIDENT_BOUND<T> : 512, 1)
+constexpr int BOUND = SUMMING == SMALL_PIECES   ? RESIDENT_BOUND<T>
+                      : SUMMING == IN_ONE_PIECE ? 384
+                                                : 512;
+
+template <class T, summing SUMMING>
+static __global__ void __launch_bounds__(BOUND<T, SUMMING>, 1)
     cov_solve_resident(ARGUMENT members ms, ARGUMENT covariance_system task, int, dealing sides)
 {
     auto &shared = *(workspace<T, false> *)shared_memory();
