@@ -31,8 +31,6 @@ PORTABLE bool is_valid_family(const extension *t, family f)
 
 PORTABLE bool find_indices(const shoal_batch *lists, int index, int needed, member *out)
 {
-    const member none = {NULL, 0, 0, 0, 0};
-    *out = none;
     if (lists->form == SHOAL_ABSENT || needed == 0)
         return true;
     return describe(lists, index, out) && out->data && out->m >= needed && out->n == 1;
@@ -41,6 +39,8 @@ PORTABLE bool find_indices(const shoal_batch *lists, int index, int needed, memb
 /* Returns false if its sizes or pointers are wrong. An empty child becomes 0 x 0. */
 PORTABLE bool find_child(const extension *t, int index, child *out)
 {
+    const member none = {NULL, 0, 0, 0, 0};
+    out->a = out->rows = out->columns = none;
     if (!describe(&t->children, index, &out->a))
         return false;
     if (out->a.m == 0 || out->a.n == 0)

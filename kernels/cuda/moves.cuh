@@ -35,6 +35,29 @@ DEVICE void move_pair(char *inside, const matrix<T> &a, char *outside, presence 
 /* A patch is one slab high, and this many columns wide. */
 constexpr int PATCH = 2 * TILE;
 
+/* A real patch whose pairs cannot move whole takes eight turns, with an element in each lane. */
+template <motion MOTION, bool CLIPPED, class T>
+DEVICE void move_elements(char *patch, const matrix<T> &a, bool by_rows, unsigned lane,
+                          int diagonal)
+{
+    const int i = by_rows ? lane / PATCH : lane % PATCH, j = by_rows ? lane % PATCH : lane / PATCH;
+    const int down = by_rows ? 2 : 0, across = 2 - down;
+    const int64_t stride = 2 * (by_rows ? a.row_stride : a.column_stride);
+    char *outside = address_of(a, i, j);
+    UNROLL
+    for (int e = 0; e < PATCH / 2; e++, outside = advanced(outside, stride)) {
+        char *inside =
+            patch + (place<T>(i, j) ^ (by_rows ? place<T>(2 * e, 0) : place<T>(0, 2 * e)));
+        const bool present = !CLIPPED || j + e * across < reach_in_row(a, i + e * down, diagonal);
+        if constexpr (MOTION == LOAD || MOTION == LOAD_OR_ZERO)
+            load_piece<MOTION, sizeof(T)>(inside, outside, present);
+        else if (present && MOTION == STORE)
+            store(a, outside, *(const T *)inside);
+        else if (present)
+            *(T *)inside = load(a, outside);
+    }
+}
+
 /* How the pairs of a patch move: all in one piece, or none, or those that no edge cuts. */
 enum packing { ALL_WHOLE, NONE_WHOLE, UNCUT_WHOLE };
 
@@ -61,6 +84,16 @@ DEVICE void move_pairs(char *patch, const matrix<T> &a, bool by_rows, unsigned l
     }
 }
 
+template <motion MOTION, bool CLIPPED, class T>
+DEVICE void move_unpacked(char *patch, const matrix<T> &a, bool by_rows, unsigned lane,
+                          int diagonal = NO_DIAGONAL)
+{
+    if constexpr (IS_COMPLEX<T>)
+        move_pairs<MOTION, NONE_WHOLE, CLIPPED>(patch, a, by_rows, lane, diagonal);
+    else
+        move_elements<MOTION, CLIPPED>(patch, a, by_rows, lane, diagonal);
+}
+
 template <motion MOTION, class T>
 DEVICE void move_patch(char *patch, const matrix<T> &a, bool packed, int diagonal)
 {
@@ -71,9 +104,9 @@ DEVICE void move_patch(char *patch, const matrix<T> &a, bool packed, int diagona
     else if (packed)
         move_pairs<MOTION, UNCUT_WHOLE, true>(patch, a, by_rows, lane_index(), diagonal);
     else if (!IS_COMPLEX<T> && !clipped)
-        move_pairs<MOTION, NONE_WHOLE, false>(patch, a, by_rows, lane_index());
+        move_unpacked<MOTION, false>(patch, a, by_rows, lane_index());
     else
-        move_pairs<MOTION, NONE_WHOLE, true>(patch, a, by_rows, lane_index(), diagonal);
+        move_unpacked<MOTION, true>(patch, a, by_rows, lane_index(), diagonal);
 }
 
 /* Of a triangle, the `unit` diagonal stays where it is. */

@@ -78,8 +78,8 @@ DEVICE void stage_patch(char *patch, source<T> from, int i, int j)
     } else if (IS_COMPLEX<T> && from.whole_pairs) {
         move_pairs<LOAD_OR_ZERO, ALL_WHOLE, true>(patch, submatrix(from.a, i, j), true, lane);
     } else {
-        move_pairs<LOAD_OR_ZERO, NONE_WHOLE, true>(patch, submatrix(from.a, i, j),
-                                                   is_row_major(from.a), lane);
+        move_unpacked<LOAD_OR_ZERO, true>(patch, submatrix(from.a, i, j), is_row_major(from.a),
+                                          lane);
     }
 }
 
