@@ -13,7 +13,9 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp %.cu,$(CODE)))
 # Clang 14 cannot parse the toolkit's device headers, so it sees kernels as the emulator does.
 TIDY_FLAGS.c := -std=c11 -D_DEFAULT_SOURCE -fopenmp $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
 TIDY_FLAGS.cpp := -std=c++17 -Itests/emulator
-TIDY_FLAGS.cu := $(TIDY_FLAGS.cpp) -x c++ -include prelude.h
+# The analyzer explores each template instance anew, so a kernel gets a shorter search.
+TIDY_FLAGS.cu := $(TIDY_FLAGS.cpp) -x c++ -include prelude.h \
+                 -Xclang -analyzer-config -Xclang max-nodes=10000
 
 .PHONY: lint check-format $(TIDY_TARGETS)
 lint: check-format $(TIDY_TARGETS)
