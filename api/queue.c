@@ -13,9 +13,12 @@ outcome outcome_of(shoal_queue *queue, const char *routine)
 shoal_status queue_set_rules(shoal_queue *queue, const char *rules)
 {
     const backend *b = queue->device->backend;
-    const char *const texts[] = {b->table, queue->device->chip_table, rules};
+    const char *const texts[] = {queue->device->chip_table, rules};
     outcome o = outcome_of(queue, "tuning");
     queue->tuning = (tuning){0};
+    tuning_prepend(&queue->tuning, b->table, b->kernels, &o);
+    for (operation op = 0; op < OP_COUNT; op++)
+        queue->offers[op] = queue->tuning.rule_count[op] > 0;
     for (int i = 0; i < LENGTH(texts); i++)
         if (texts[i])
             tuning_prepend(&queue->tuning, texts[i], b->kernels, &o);

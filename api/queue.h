@@ -7,6 +7,7 @@
 struct shoal_queue {
     device *device;
     tuning tuning;
+    bool offers[OP_COUNT]; /* the back end's own table has rules for the operation */
     shoal_allocator allocator;
     size_t *query;    /* not NULL in query mode */
     failure_log *log; /* on the device */

@@ -34,6 +34,8 @@ const char *shoal_status_string(shoal_status status)
         return "the CUDA driver is missing, or older than the toolkit that built Shoal";
     case SHOAL_NO_DEVICE:
         return "there is no GPU that this build of Shoal has kernels for (see CUDA_ARCHS)";
+    case SHOAL_UNSUPPORTED:
+        return "the queue's back end does not have this routine";
     }
     return "unknown status";
 }

@@ -4,28 +4,7 @@
 #define AUX_TUNING_H
 
 #include "aux/error.h"
-
-/* What a back end has kernels for; kernels/tasks.h has the task of each. */
-typedef enum {
-    OP_COPY,
-    OP_POINTERS,
-    OP_GEMM,
-    OP_TRSM,
-    OP_TRMM,
-    OP_POTRF,
-    OP_GETRF_NOPIV,
-    OP_LOAD_DIAGONAL,
-    OP_COV_SOLVE,
-    OP_GETRF,
-    OP_LASWP,
-    OP_CHECK_DIAGONAL,
-    OP_INVERT,
-    OP_FRONT_LU,
-    OP_FRONT_CHOLESKY,
-    OP_EXTEND,
-    OP_ADD_ENTRIES,
-    OP_COUNT
-} operation;
+#include "aux/operation.h"
 
 /* A problem as the table sees it. If it is `variable`, all three numbers are upper bounds. */
 typedef struct {
@@ -84,8 +63,6 @@ typedef struct {
 C_LINKAGE const char cpu_table[];
 C_LINKAGE const char cuda_table[];
 C_LINKAGE const char hopper_table[];
-
-C_LINKAGE const char *operation_name(operation op);
 
 /* Puts the rules in `text` before those that the table has. `kernels` ends with NULL. On an error,
  * whose message gives the line, the table is unchanged. */

@@ -8,37 +8,6 @@
 
 enum { FIELDS = 7, FIELD_SIZE = 32, LINE_SIZE = 256 };
 
-const char *operation_name(operation op)
-{
-    static const char *const names[OP_COUNT] = {
-        [OP_COPY] = "copy",
-        [OP_POINTERS] = "pointers",
-        [OP_GEMM] = "gemm",
-        [OP_TRSM] = "trsm",
-        [OP_TRMM] = "trmm",
-        [OP_POTRF] = "potrf",
-        [OP_GETRF_NOPIV] = "getrf_nopiv",
-        [OP_LOAD_DIAGONAL] = "load_diagonal",
-        [OP_COV_SOLVE] = "cov_solve",
-        [OP_GETRF] = "getrf",
-        [OP_LASWP] = "laswp",
-        [OP_CHECK_DIAGONAL] = "check_diagonal",
-        [OP_INVERT] = "invert",
-        [OP_FRONT_LU] = "front_lu",
-        [OP_FRONT_CHOLESKY] = "front_cholesky",
-        [OP_EXTEND] = "extend",
-        [OP_ADD_ENTRIES] = "add_entries",
-    };
-    return names[op];
-}
-
-static bool can_split(operation op)
-{
-    return op == OP_TRSM || op == OP_TRMM || op == OP_POTRF || op == OP_GETRF_NOPIV ||
-           op == OP_COV_SOLVE || op == OP_GETRF || op == OP_INVERT || op == OP_FRONT_LU ||
-           op == OP_FRONT_CHOLESKY;
-}
-
 static bool read_operation(const char *field, operation *op)
 {
     for (*op = 0; *op < OP_COUNT; ++*op)

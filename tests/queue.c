@@ -117,7 +117,7 @@ Test(queue, copies_to_within_and_from_its_device)
 
 Test(status, each_has_a_sentence_of_its_own)
 {
-    for (int a = SHOAL_OK; a <= SHOAL_NO_DEVICE + 1; a++)
+    for (int a = SHOAL_OK; a <= SHOAL_UNSUPPORTED + 1; a++)
         for (int b = SHOAL_OK; b < a; b++)
             cr_expect_str_neq(shoal_status_string(a), shoal_status_string(b));
 }

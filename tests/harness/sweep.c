@@ -71,13 +71,12 @@ void check_every_shape(const routine *r)
 
 void force_recursion(trial *t, int block_size)
 {
-    static const operation splittable[] = {OP_TRSM,      OP_POTRF,    OP_GETRF_NOPIV,
-                                           OP_COV_SOLVE, OP_GETRF,    OP_INVERT,
-                                           OP_TRMM,      OP_FRONT_LU, OP_FRONT_CHOLESKY};
     size_t used = 0;
-    for (int i = 0; i < LENGTH(splittable); i++)
-        used += (size_t)snprintf(t->rules + used, sizeof t->rules - used, "%s%s * * * * split %d",
-                                 i > 0 ? "\n" : "", operation_name(splittable[i]), block_size);
+    for (operation op = 0; op < OP_COUNT; op++)
+        if (can_split(op))
+            used +=
+                (size_t)snprintf(t->rules + used, sizeof t->rules - used, "%s%s * * * * split %d",
+                                 used > 0 ? "\n" : "", operation_name(op), block_size);
 }
 
 /* A kernel and one of its parameters; beyond the last, no kernel. */

@@ -102,7 +102,7 @@ struct trial {
     unsigned ragged; /* the sizes that differ between members, of which `size` has the largest */
     int count;
     layout layouts[SLOTS];
-    char rules[400]; /* go before the tuning table */
+    char rules[600]; /* go before the tuning table */
     int setting;     /* see EVERY_SETTING */
 
     shoal_side side;

@@ -1,0 +1,34 @@
+#include "aux/operation.h"
+
+static const struct {
+    const char *name;
+    bool splits;
+} operations[OP_COUNT] = {
+    [OP_COPY] = {"copy", .splits = false},
+    [OP_POINTERS] = {"pointers", .splits = false},
+    [OP_GEMM] = {"gemm", .splits = false},
+    [OP_TRSM] = {"trsm", .splits = true},
+    [OP_TRMM] = {"trmm", .splits = true},
+    [OP_POTRF] = {"potrf", .splits = true},
+    [OP_GETRF_NOPIV] = {"getrf_nopiv", .splits = true},
+    [OP_LOAD_DIAGONAL] = {"load_diagonal", .splits = false},
+    [OP_COV_SOLVE] = {"cov_solve", .splits = true},
+    [OP_GETRF] = {"getrf", .splits = true},
+    [OP_LASWP] = {"laswp", .splits = false},
+    [OP_CHECK_DIAGONAL] = {"check_diagonal", .splits = false},
+    [OP_INVERT] = {"invert", .splits = true},
+    [OP_FRONT_LU] = {"front_lu", .splits = true},
+    [OP_FRONT_CHOLESKY] = {"front_cholesky", .splits = true},
+    [OP_EXTEND] = {"extend", .splits = false},
+    [OP_ADD_ENTRIES] = {"add_entries", .splits = false},
+};
+
+const char *operation_name(operation op)
+{
+    return operations[op].name;
+}
+
+bool can_split(operation op)
+{
+    return operations[op].splits;
+}

@@ -1,0 +1,34 @@
+/* The operations that the tuning table has rules for. */
+#ifndef AUX_OPERATION_H
+#define AUX_OPERATION_H
+
+#include "aux/portable.h"
+
+/* What a back end has kernels for; kernels/tasks.h has the task of each. */
+typedef enum {
+    OP_COPY,
+    OP_POINTERS,
+    OP_GEMM,
+    OP_TRSM,
+    OP_TRMM,
+    OP_POTRF,
+    OP_GETRF_NOPIV,
+    OP_LOAD_DIAGONAL,
+    OP_COV_SOLVE,
+    OP_GETRF,
+    OP_LASWP,
+    OP_CHECK_DIAGONAL,
+    OP_INVERT,
+    OP_FRONT_LU,
+    OP_FRONT_CHOLESKY,
+    OP_EXTEND,
+    OP_ADD_ENTRIES,
+    OP_COUNT
+} operation;
+
+C_LINKAGE const char *operation_name(operation op);
+
+/* Whether its driver can take a problem apart, in place of running one kernel. */
+C_LINKAGE bool can_split(operation op);
+
+#endif
