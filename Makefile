@@ -34,7 +34,7 @@ CORE_SOURCES := $(wildcard api/*.c vbatched/*.c batched/*.c aux/*.c aux/*.S kern
 CUDA_SOURCES := $(wildcard kernels/cuda/*.c kernels/cuda/*.cu)
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
-CORE_LIBS := -fopenmp -lopenblas -lm
+CORE_LIBS := -fopenmp -llapacke -lopenblas -lm
 CUDA_INCLUDES := -isystem $(CUDA_HOME)/include
 ifeq ($(CUDA),1)
 LIBRARY_OBJECTS := $(call objects,$(CUDA_SOURCES) $(CORE_SOURCES))
@@ -72,11 +72,15 @@ $(BUILD)/obj/%.S.o: %.S $(wildcard aux/tables/*.txt)
 $(BUILD)/libshoal.so: $(LIBRARY_OBJECTS)
 	$(CC) -shared -Wl,-soname,libshoal.so $(LDFLAGS) $^ $(LIBS) -o $@
 
-# The bench and the tests link the objects, since they force kernels through the tuning table.
-include $(wildcard bench/rules.mk examples/rules.mk tests/rules.mk .ci/rules.mk)
-
 PACKAGES := build-essential pkg-config libopenblas-openmp-dev liblapacke-dev liblapack3 libblas3 \
             libsndfile1-dev libfftw3-dev libsuitesparse-dev libcriterion-dev
+
+# A folder comes before its subfolders, which may use its variables. The emulator's rules are
+# included by those of the tests.
+include $(sort $(wildcard */rules.mk))
+include $(filter-out tests/emulator/rules.mk,$(sort $(wildcard examples/*/rules.mk tests/*/rules.mk)))
+include .ci/rules.mk
+
 deps:
 	@missing=$$(for p in $(PACKAGES); do \
 	    dpkg-query -W -f='$${Status}\n' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
