@@ -73,8 +73,8 @@ static const struct option known_options[] = {
 static _Noreturn void print_help(void)
 {
     fputs(help, stdout);
-    for (int i = 0; i < routine_count; i++)
-        printf("%s%s", i % 8 == 0 ? "\n  " : " ", routines[i].name);
+    for (int i = 0; routine_at(i); i++)
+        printf("%s%s", i % 8 == 0 ? "\n  " : " ", routine_at(i)->name);
     putchar('\n');
     exit(EXIT_SUCCESS);
 }

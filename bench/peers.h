@@ -45,27 +45,15 @@ typedef struct peer_library {
     bool (*trtri)(const peer_call *, peer_matrix a);
 } peer_library;
 
+#define PEER(name, p, ...) ((p)->library->name && (p)->library->name(p, __VA_ARGS__))
+
 /* The columns of op(A). */
 int inner_extent(shoal_trans trans, peer_matrix a);
 
-bool peer_laset(const peer_call *p);
-bool peer_lacpy(const peer_call *p);
-bool peer_gemm(const peer_call *p);
+/* Steps that several families take. The solves overwrite operand 1. */
 bool peer_herk(const peer_call *p);
-bool peer_trsm(const peer_call *p);
-bool peer_potrf(const peer_call *p);
-bool peer_potrs(const peer_call *p);
-bool peer_posv(const peer_call *p);
-bool peer_getrf(const peer_call *p);
-bool peer_getrs(const peer_call *p);
-bool peer_gesv(const peer_call *p);
-bool peer_laswp(const peer_call *p);
-bool peer_inverse(const peer_call *p);
-bool peer_getri(const peer_call *p);
-bool peer_potri(const peer_call *p);
-bool peer_trtri(const peer_call *p);
-bool peer_front_lu(const peer_call *p);
-bool peer_front_cholesky(const peer_call *p);
-bool peer_cov_solve(const peer_call *p);
+bool substitute(const peer_call *p, shoal_uplo uplo, shoal_trans trans, shoal_diag diag,
+                peer_matrix a);
+bool solve_with_cholesky(const peer_call *p, peer_matrix a);
 
 #endif

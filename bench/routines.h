@@ -1,4 +1,4 @@
-/* All that the bench knows about a routine is one entry of the table in routines.c. */
+/* All that the bench knows about a routine is one entry of a table in routines/. */
 #ifndef BENCH_ROUTINES_H
 #define BENCH_ROUTINES_H
 
@@ -87,8 +87,9 @@ typedef struct {
     bool (*peer)(const struct peer_call *);
 } routine;
 
-extern const routine routines[];
-extern const int routine_count;
+/* Places count from 0. After the last routine comes NULL. */
+const routine *routine_at(int place);
+int place_of_routine(const routine *r);
 
 /* In any letter case. NULL if there is none. */
 const routine *routine_named(const char *name);

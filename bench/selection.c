@@ -19,7 +19,7 @@ void select_routines(selection *s, const char *list, origin at)
         const routine *r = routine_named(name);
         if (!r && !is_one_of(name, "all"))
             refuse(at, "there is no routine \"%s\"; --help lists them", name);
-        s->routines |= r ? UINT64_C(1) << (r - routines) : UINT64_MAX;
+        s->routines |= r ? UINT64_C(1) << place_of_routine(r) : UINT64_MAX;
     }
 }
 
@@ -98,9 +98,10 @@ static bool passes(const selection *s, const bench_case *c)
     bool has_order = s->range_count == 0;
     for (int i = 0; i < s->range_count; i++)
         has_order |= in_range(s->orders[i], c->shape.n);
-    return has_order && (s->routines >> (c->routine - routines) & 1) && (s->types >> c->type & 1) &&
-           allows(s->m, c->shape.m) && allows(s->k, c->shape.k) && allows(s->nrhs, c->shape.nrhs) &&
-           allows(s->count, c->count) && allows_sizes(s->sizes, c->sizes) &&
+    return has_order && (s->routines >> place_of_routine(c->routine) & 1) &&
+           (s->types >> c->type & 1) && allows(s->m, c->shape.m) && allows(s->k, c->shape.k) &&
+           allows(s->nrhs, c->shape.nrhs) && allows(s->count, c->count) &&
+           allows_sizes(s->sizes, c->sizes) &&
            !(c->sizes->kind == SIZES_FIXED ? s->only_variable : s->only_fixed);
 }
 
@@ -144,10 +145,10 @@ static case_list generated_cases(selection *s)
     s->types = s->types ? s->types : 1U << SHOAL_D;
 
     case_list list = {0};
-    for (int i = 0; i < routine_count; i++)
+    for (int i = 0; routine_at(i); i++)
         for (shoal_type type = SHOAL_S; type <= SHOAL_Z; type++)
             if ((s->routines >> i & 1) && (s->types >> type & 1))
-                add_orders(&list, s, &routines[i], type);
+                add_orders(&list, s, routine_at(i), type);
     return list;
 }
 
