@@ -1,4 +1,4 @@
-# make lint: the format, and the checks of .clang-tidy. It needs the CUDA toolkit's headers.
+# make lint: the format, and the checks of .clang-tidy. It needs CUDA's and MPI's headers.
 # `make tidy/api/queue.c` checks one file.
 
 # Their verdicts change from version to version.
@@ -16,6 +16,9 @@ TIDY_FLAGS.cpp := -std=c++17 -Itests/emulator
 # The analyzer explores each template instance anew, so a kernel gets a shorter search.
 TIDY_FLAGS.cu := $(TIDY_FLAGS.cpp) -x c++ -include prelude.h \
                  -Xclang -analyzer-config -Xclang max-nodes=10000
+
+MPI_INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I mpi))
+tidy/examples/mpi/%: TIDY_FLAGS.c += $(MPI_INCLUDES)
 
 .PHONY: lint check-format $(TIDY_TARGETS)
 lint: check-format $(TIDY_TARGETS)

@@ -25,5 +25,6 @@
 #include <shoal/lu.h>
 #include <shoal/queue.h>
 #include <shoal/types.h>
+#include <shoal/version.h>
 
 #endif

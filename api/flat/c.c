@@ -1,0 +1,7 @@
+#define FLAT(name) shoal_c##name
+#define HERK(form) shoal_cherk_##form
+#define TYPE SHOAL_C
+typedef float _Complex element;
+typedef float part;
+#include "api/flat/batched.h"
+#include "api/flat/vbatched.h"

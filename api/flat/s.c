@@ -1,0 +1,7 @@
+#define FLAT(name) shoal_s##name
+#define HERK(form) shoal_ssyrk_##form
+#define TYPE SHOAL_S
+typedef float element;
+typedef float part;
+#include "api/flat/batched.h"
+#include "api/flat/vbatched.h"

@@ -1,0 +1,7 @@
+#define FLAT(name) shoal_z##name
+#define HERK(form) shoal_zherk_##form
+#define TYPE SHOAL_Z
+typedef double _Complex element;
+typedef double part;
+#include "api/flat/batched.h"
+#include "api/flat/vbatched.h"
