@@ -56,11 +56,9 @@ shoal_status shoal_herk(shoal_queue *queue, shoal_uplo uplo, shoal_trans trans, 
     request r = request_for(queue, "herk");
     product t = {.part = uplo, .real_diagonal = true};
     check_triangle(&r, uplo);
-    REQUIRE(&r, trans != SHOAL_TRANS || !is_complex(A.type),
-            "trans is SHOAL_TRANS, but complex types take SHOAL_NO_TRANS or SHOAL_CONJ_TRANS");
+    A = is_adjoint(&r, trans, A.type) ? adjoint_of(A) : A;
     check_real(&r, "alpha", alpha);
     check_real(&r, "beta", beta);
-    A = transformed(&r, "trans", trans, A);
     bind_operand(&r, &t.a, "A", 4, A, DIM_N, DIM_K, READ);
     bind_operand(&r, &t.b, "A", 4, adjoint_of(A), DIM_K, DIM_N, READ);
     bind_operand(&r, &t.c, "C", 6, C, DIM_N, DIM_N, WRITTEN);
@@ -73,14 +71,13 @@ shoal_status shoal_trsm(shoal_queue *queue, shoal_side side, shoal_uplo uplo, sh
                         shoal_diag diag, shoal_scalar alpha, shoal_batch A, shoal_batch B)
 {
     request r = request_for(queue, "trsm");
-    REQUIRE(&r, side == SHOAL_LEFT || side == SHOAL_RIGHT,
-            "side is %d, but must be SHOAL_LEFT or SHOAL_RIGHT", (int)side);
+    const bool right = is_right(&r, side);
     check_triangle(&r, uplo);
     const bool unit = is_unit(&r, diag);
 
     bool upper = (uplo == SHOAL_UPPER) == (trans == SHOAL_NO_TRANS);
     A = transformed(&r, "trans", trans, A);
-    if (side == SHOAL_RIGHT) { /* X A = B is A^T X^T = B^T */
+    if (right) { /* X A = B is A^T X^T = B^T */
         A = shoal_transpose(A);
         B = shoal_transpose(B);
         upper = !upper;

@@ -113,14 +113,25 @@ void check_batch(request *r, const char *name, const shoal_batch *batch, unsigne
     check_addresses(r, name, batch);
 }
 
+static void require_rows(request *r, const char *name, const shoal_batch *A, int needed)
+{
+    REQUIRE(r,
+            A->m >= needed || A->form == SHOAL_VARIABLE || has_variable_sizes(&r->job.operands[0]),
+            "%s has %d rows, but must have at least %d", name, A->m, needed);
+}
+
+void check_rows(request *r, int needed)
+{
+    const int last = r->job.operand_count - 1;
+    if (r->outcome.status == SHOAL_OK)
+        require_rows(r, r->names[last], &r->job.operands[last].batch, needed);
+}
+
 /* Pivots may be more than are needed, and are clipped. */
 static void check_pivots(request *r, const char *name, shoal_batch *ipiv)
 {
     const int needed = job_pivots(&r->job);
-    REQUIRE(r,
-            ipiv->m >= needed || ipiv->form == SHOAL_VARIABLE ||
-                has_variable_sizes(&r->job.operands[0]),
-            "%s has %d rows, but must have at least %d", name, ipiv->m, needed);
+    require_rows(r, name, ipiv, needed);
     ipiv->m = smaller(ipiv->m, needed);
 }
 
@@ -191,11 +202,16 @@ shoal_batch adjoint_of(shoal_batch A)
     return shoal_conjugate(shoal_transpose(A));
 }
 
-shoal_batch transformed(request *r, const char *name, shoal_trans trans, shoal_batch A)
+static void check_trans(request *r, const char *name, shoal_trans trans)
 {
     REQUIRE(r, trans == SHOAL_NO_TRANS || trans == SHOAL_TRANS || trans == SHOAL_CONJ_TRANS,
             "%s is %d, but must be SHOAL_NO_TRANS, SHOAL_TRANS or SHOAL_CONJ_TRANS", name,
             (int)trans);
+}
+
+shoal_batch transformed(request *r, const char *name, shoal_trans trans, shoal_batch A)
+{
+    check_trans(r, name, trans);
     return trans == SHOAL_NO_TRANS ? A : trans == SHOAL_TRANS ? shoal_transpose(A) : adjoint_of(A);
 }
 
@@ -203,6 +219,21 @@ shoal_batch as_lower(request *r, shoal_uplo uplo, shoal_batch A)
 {
     check_triangle(r, uplo);
     return uplo == SHOAL_UPPER ? adjoint_of(A) : A;
+}
+
+bool is_right(request *r, shoal_side side)
+{
+    REQUIRE(r, side == SHOAL_LEFT || side == SHOAL_RIGHT,
+            "side is %d, but must be SHOAL_LEFT or SHOAL_RIGHT", (int)side);
+    return side == SHOAL_RIGHT;
+}
+
+bool is_adjoint(request *r, shoal_trans trans, shoal_type type)
+{
+    check_trans(r, "trans", trans);
+    REQUIRE(r, trans != SHOAL_TRANS || !is_complex(type),
+            "trans is SHOAL_TRANS, but complex types take SHOAL_NO_TRANS or SHOAL_CONJ_TRANS");
+    return trans != SHOAL_NO_TRANS;
 }
 
 bool is_unit(request *r, shoal_diag diag)

@@ -46,6 +46,9 @@ void check_batch(request *r, const char *name, const shoal_batch *batch, unsigne
 void bind_operand(request *r, view *v, const char *name, int argument, shoal_batch batch,
                   dimension rows, dimension columns, unsigned use);
 
+/* Checks that the operand bound last has enough rows. With variable sizes, a driver has to. */
+void check_rows(request *r, int needed);
+
 /* Checks an array with one entry a member, unless it is NULL. */
 void check_array(request *r, const char *name, const void *array, size_t alignment);
 
@@ -66,6 +69,11 @@ shoal_batch adjoint_of(shoal_batch A);
 
 /* Checks `uplo`. The upper case is the lower one on the adjoint view. */
 shoal_batch as_lower(request *r, shoal_uplo uplo, shoal_batch A);
+
+bool is_right(request *r, shoal_side side);
+
+/* For a routine that has no plain transpose. */
+bool is_adjoint(request *r, shoal_trans trans, shoal_type type);
 
 bool is_unit(request *r, shoal_diag diag);
 bool is_same_batch(const shoal_batch *A, const shoal_batch *B);

@@ -21,6 +21,13 @@ static const struct {
     [OP_FRONT_CHOLESKY] = {"front_cholesky", .splits = true},
     [OP_EXTEND] = {"extend", .splits = false},
     [OP_ADD_ENTRIES] = {"add_entries", .splits = false},
+    [OP_DESCRIBE] = {"describe", .splits = false},
+    [OP_GEQRF] = {"geqrf", .splits = true},
+    [OP_CHECK_RANK] = {"check_rank", .splits = false},
+    [OP_LARFT] = {"larft", .splits = true},
+    [OP_UNMQR] = {"unmqr", .splits = true},
+    [OP_HETRD] = {"hetrd", .splits = false},
+    [OP_HEEV] = {"heev", .splits = false},
 };
 
 const char *operation_name(operation op)

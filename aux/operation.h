@@ -23,6 +23,13 @@ typedef enum {
     OP_FRONT_CHOLESKY,
     OP_EXTEND,
     OP_ADD_ENTRIES,
+    OP_DESCRIBE,
+    OP_GEQRF,
+    OP_CHECK_RANK,
+    OP_LARFT,
+    OP_UNMQR,
+    OP_HETRD,
+    OP_HEEV,
     OP_COUNT
 } operation;
 

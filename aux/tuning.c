@@ -16,7 +16,9 @@ static bool can_run(const struct device *d, const plan *p)
     case OP_COV_SOLVE: /* it stores every covariance: for variable sizes, count times the maxima */
         return !asked->variable && asked->order > p->parameter;
     case OP_GETRF:
+    case OP_GEQRF:
         return asked->beside > 0 || (asked->breadth > p->parameter && asked->order > 0);
+    case OP_UNMQR:
     case OP_FRONT_LU:
     case OP_FRONT_CHOLESKY:
         return true;

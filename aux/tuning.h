@@ -15,8 +15,9 @@ typedef struct {
     int count;
     bool variable;
 
-    /* For getrf and fronts, `order` and `breadth` are the matrix's rows and columns, and these are
-     * the right-hand sides. No rule speaks of them, but a kernel may find them too many. */
+    /* For getrf, geqrf, unmqr and fronts, `order` and `breadth` are the rows and columns of the
+     * matrix or of its reflectors, and these are the right-hand sides. No rule speaks of them, but
+     * a kernel may find them too many. */
     int beside;
 } problem;
 

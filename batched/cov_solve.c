@@ -16,11 +16,8 @@ static void correlate(call *c, const covariance_system *t, view d, view r, shoal
 static void solve_in_steps(call *c, const covariance_system *t)
 {
     const int n = t->x.m;
-    const size_t elements = (size_t)n * (size_t)n;
     const size_t mark = c->scratch.used;
-    void *memory =
-        scratch_take(&c->scratch, elements, (size_t)c->members.count * element_size(c->type));
-    const view r = view_of_packed(c->type, memory, n, n, c->members.first);
+    const view r = take_packed(c, c->type, n, n);
     const substitution solve = cholesky_solve(r, t->b);
 
     correlate(c, t, t->x, r, SHOAL_LOWER);

@@ -29,6 +29,32 @@ driver trtri_driver, potri_driver, getri_driver;
 /* getri_driver, for factors that are known to have no zero on the diagonal. */
 void invert_lu(call *c, view a, view ipiv);
 
+/* The first three take a `qr_system`, where gels_driver's A may have any shape and its B more rows
+ * than it needs. The others take a `reflection`; ungqr_driver overwrites C, where V may lie, with
+ * Q.
+ */
+driver geqrf_driver, geqlf_driver, gels_driver, unmqr_driver, unmql_driver, ungqr_driver;
+
+/* shoal_larft has no C, and shoal_larfb, here from the left, no `tau`. V is by columns. */
+typedef struct {
+    view v, tau, t, c;
+    bool backward, adjoint;
+} block_reflector;
+
+driver larft_driver, larfb_driver;
+
+/* What shoal_hetrd, shoal_ungtr and, from the left, shoal_unmtr each have of these. `e` is the
+ * argument before `tau`, and both may have more rows than they need. */
+typedef struct {
+    view a, d, e, tau, c;
+    int tau_argument;
+    bool upper, adjoint;
+} tridiagonal_form;
+
+driver hetrd_driver, unmtr_driver, ungtr_driver;
+
+driver heev_driver;
+
 /* B = T^-1 B. */
 void solve_with(call *c, triangle t, view b);
 
@@ -45,6 +71,19 @@ void add_hermitian_product(call *c, double alpha, view a, view result);
 /* The solves that follow a factorization: B = A^-1 B, given the factors in A. */
 substitution cholesky_solve(view a, view b);
 substitution lu_solve(view a, view b);
+
+/* The views of kernels/description.h. With variable sizes, each takes scratch and a launch. */
+view reversed(call *c, view a);
+view upside_down(call *c, view a);
+view rows_beside(call *c, view a, view guide, int argument);
+view rows_below(call *c, view a, view guide);
+view tall_members(call *c, view a, bool or_square);
+
+/* Scratch for a matrix a member: all m x n; or with the rows of one view and the columns of
+ * another.
+ */
+view take_packed(call *c, shoal_type type, int m, int n);
+view take_matrix(call *c, view rows, view columns);
 
 /* The table's plan for the call's members. One that splits marks the call as chained. */
 plan plan_for(call *c, operation op, int order, int breadth);

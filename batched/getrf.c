@@ -62,9 +62,7 @@ static void factor_by_halves(call *c, const front *t, int k)
 static void invert_in_steps(call *c, const front *t)
 {
     const size_t mark = c->scratch.used;
-    void *memory =
-        scratch_take(&c->scratch, (size_t)c->members.count, (size_t)t->b1.m * sizeof(int));
-    const view ipiv = view_of_packed(SHOAL_INT, memory, t->b1.m, 1, c->members.first);
+    const view ipiv = take_packed(c, SHOAL_INT, t->b1.m, 1);
     if (!t->in_place)
         copy_driver(c, &(copying){.from = t->a11, .to = t->b1, .part = SHOAL_FULL});
     factor(c, t, t->b1, ipiv, 0);

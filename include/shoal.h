@@ -20,7 +20,9 @@
 #include <shoal/blas.h>
 #include <shoal/cholesky.h>
 #include <shoal/covariance.h>
+#include <shoal/eigen.h>
 #include <shoal/front.h>
+#include <shoal/householder.h>
 #include <shoal/inverse.h>
 #include <shoal/lu.h>
 #include <shoal/queue.h>

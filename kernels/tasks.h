@@ -138,4 +138,38 @@ typedef struct {
     view a, rows, columns, values;
 } sparse_entries;
 
+/* OP_GEQRF: factors the m x n matrix A. Either `tau` is present, or B is; then m >= n, B has m
+ * rows, and the first column that depends on the earlier ones is reported. If there is none, B
+ * becomes the solution of A X = B over its residual; or, for the `least_norm`, that of A^H X = B's
+ * top. OP_CHECK_RANK: only reports, on an A that has been factored. */
+typedef struct {
+    view a, tau, b;
+    bool least_norm;
+} qr_system;
+
+/* OP_UNMQR: C becomes Q C or Q^H C. V has as many rows as C, and Q as many reflectors as both V and
+ * `tau` have room for. */
+typedef struct {
+    view v, tau, c;
+    bool adjoint;
+} reflection;
+
+/* OP_LARFT: the upper triangle of V^H V, which T holds, becomes that of the block reflector. Where
+ * `tau` is shorter than T, the rest counts as 0. */
+typedef struct {
+    view tau, t;
+} block_triangle;
+
+/* OP_HETRD: shoal_hetrd for the lower triangle, with columns of just the lengths needed. */
+typedef struct {
+    view a, d, e, tau;
+} reduction;
+
+/* OP_HEEV: shoal_heev for the lower triangle. `vectors` may be absent, or lie where A does.
+ * Reports.
+ */
+typedef struct {
+    view a, values, vectors;
+} eigenproblem;
+
 #endif

@@ -13,6 +13,7 @@ static trial valid_trial(const routine *r)
     t.count = 2;
     t.weighted = t.with_signal = true;
     t.with_floor = r->traits & HAS_FLOOR;
+    t.ipiv = r->traits & HAS_TAU ? LONG_IPIV : EXACT_IPIV;
     lay_out(&t);
     upload(t.stage);
     return t;
@@ -88,6 +89,9 @@ static void check_disagreements(const trial *t, int o)
         if (t->routine->spoil || t->routine->op == COMPOSITE)
             expect_batch_refusal(t, o, shoal_block(A, 0, 0, 2, 1),
                                  "has 2 rows, but must have at least 3");
+    } else if (t->routine->traits & LAST_MAY_BE_LONGER) {
+        if (t->routine != &ungqr) /* its tau counts the reflectors */
+            expect_batch_refusal(t, o, shoal_block(A, 0, 0, 1, A.n), "has 1 rows, but must have");
     } else if (t->routine->traits & FRONTAL ||
                (o == operand_count(t->routine) - 1 && t->routine->op != OP_EXTEND)) {
         expect_batch_refusal(t, o, shoal_block(A, 0, 0, 2, 2), A.n > 1 ? "2 x 2" : "2 x 1");
@@ -145,6 +149,12 @@ static void check_options(const trial *t, unsigned traits)
         EXPECT_REFUSAL_OF(diag = 0, "diag", "is 0");
     if (traits & HAS_FORM)
         EXPECT_REFUSAL_OF(form = 0, "form", "is 0");
+    if (traits & HAS_VECTORS)
+        EXPECT_REFUSAL_OF(vectors = 'V', "vectors", "is 86");
+    if (traits & HAS_BLOCK) {
+        EXPECT_REFUSAL_OF(direction = 'F', "direction", "is 70");
+        EXPECT_REFUSAL_OF(storage = 'C', "storage", "is 67");
+    }
     if (traits & HAS_RANGE) {
         EXPECT_REFUSAL_OF(k1 = 0, "k1", "is 0");
         EXPECT_REFUSAL_OF(incx = 2, "incx", "is 2");

@@ -179,8 +179,9 @@ static void check_flaw(const routine *r, int o, flaw f)
     set_layouts(&t, (layout){VARIABLE, 0});
     t.count = 4;
     t.ragged = 0;
-    t.size.m = larger(t.size.m, 1);
-    t.size.n = larger(t.size.n, 1);
+    t.size.m = larger(t.size.m, 2); /* so that no operand is empty */
+    t.size.n = larger(t.size.n, 2);
+    t.ipiv = r->traits & HAS_TAU ? EXACT_IPIV : t.ipiv;
     t.weighted = t.with_signal = true;
     t.without_rhs = t.without_rows = t.without_columns = false;
     if (r->traits & FRONTAL && o > F11 && o < FRONT_IPIV)

@@ -141,19 +141,20 @@ static void *work(void *argument)
 
 Test(repeatability, threads_with_a_queue_each_get_the_bits_of_a_lone_thread)
 {
-    enum { THREADS = LENGTH(all_routines) - 1 };
-    static worker workers[THREADS];
+    static worker workers[LENGTH(all_routines)];
     pthread_barrier_t start;
-    cr_assert_eq(pthread_barrier_init(&start, NULL, THREADS), 0);
-    for (int i = 0; i < THREADS; i++) {
-        workers[i].start = &start;
-        prepare(&workers[i], all_routines[i], i % PATH_COUNT);
+    int threads = 0;
+    EVERY_ROUTINE(r) {
+        workers[threads].start = &start;
+        prepare(&workers[threads], r, threads % PATH_COUNT);
+        threads++;
     }
-    for (worker *w = workers; w < workers + THREADS; w++)
+    cr_assert_eq(pthread_barrier_init(&start, NULL, (unsigned)threads), 0);
+    for (worker *w = workers; w < workers + threads; w++)
         cr_assert_eq(pthread_create(&w->thread, NULL, work, w), 0);
-    for (worker *w = workers; w < workers + THREADS; w++)
+    for (worker *w = workers; w < workers + threads; w++)
         cr_assert_eq(pthread_join(w->thread, NULL), 0);
-    for (worker *w = workers; w < workers + THREADS; w++) {
+    for (worker *w = workers; w < workers + threads; w++) {
         expect_in(&w->trial, w->deviations == 0, "%d of %d runs differ", w->deviations, w->runs);
         close_stage(&w->stage);
         free(w->alone);

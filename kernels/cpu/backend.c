@@ -118,6 +118,7 @@ static const kernel *const kernels[] = {
     &cpu_load_diagonal,
     &cpu_laswp,
     &cpu_check_diagonal,
+    &cpu_describe,
     &cpu_extend,
     &cpu_add_entries,
     &cpu_blas_gemm,
@@ -129,6 +130,14 @@ static const kernel *const kernels[] = {
     &cpu_lanes_cov_solve,
     &cpu_lanes_getrf,
     &cpu_lanes_invert,
+    &cpu_lanes_geqrf,
+    &cpu_lanes_check_rank,
+    &cpu_lanes_larft,
+    &cpu_lanes_unmqr,
+    &cpu_lanes_hetrd,
+    &cpu_lanes_heev,
+    &cpu_lapack_hetrd,
+    &cpu_lapack_heev,
     NULL,
 };
 

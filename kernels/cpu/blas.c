@@ -39,17 +39,10 @@ static int leading_dimension(shoal_type type, member a)
     return (a.row_stride == size || a.m == 1) && ld >= a.m && ld <= INT_MAX ? (int)ld : 0;
 }
 
-/* Room for a matrix of A's sizes. */
-static member packed_like(shoal_type type, member a, char *memory)
-{
-    const int64_t size = element_size(type);
-    return (member){memory, a.m, a.n, size, size * larger(a.m, 1)};
-}
-
 static blas_matrix pack(const tiled_product *t, member a, bool conjugate, const member *weights,
                         char *memory)
 {
-    const member packed = packed_like(t->type, a, memory);
+    const member packed = packed_member(t->type, memory, a.m, a.n);
     copy_member(t->type, SHOAL_FULL, a, conjugate, packed);
     if (weights)
         weigh_rows(t->type, *weights, packed);
@@ -116,7 +109,7 @@ static void update_block(const tiled_product *t, shoal_uplo part, int i, int j, 
         multiply(t, i, j, c, memory);
         return;
     }
-    const member packed = packed_like(t->type, c, memory + 2 * t->packed_bytes);
+    const member packed = packed_member(t->type, memory + 2 * t->packed_bytes, c.m, c.n);
     if (!is_zero(t->beta))
         copy_member(t->type, part, c, false, packed);
     multiply(t, i, j, packed, memory);
@@ -145,10 +138,7 @@ static void update_tile(const void *work, int64_t piece, void *memory)
     const int tile_rows = pieces(t->c.m, t->tile);
     const int i = (int)(piece % tile_rows) * t->tile;
     const int j = (int)(piece / tile_rows) * t->tile;
-
-    /* OpenBLAS follows this setting, which belongs to the current task alone. */
-    const int threads = omp_get_max_threads();
-    omp_set_num_threads(1);
+    const int threads = confine_blas();
     if (i == j && t->part != SHOAL_FULL)
         update_triangle(t, j, t->tile, memory);
     else if (in_part(t->part, i, j))

@@ -40,8 +40,12 @@ typedef void piece_of_work(const void *work, int64_t piece, void *scratch);
 /* team.c: runs pieces 0 to count - 1, with the help of the threads that have run out of members. */
 void run_pieces(const call *c, const plan *p, piece_of_work *run, const void *work, int64_t count);
 
+/* team.c: keeps the BLAS to the calling thread, until omp_set_num_threads is given the result. */
+int confine_blas(void);
+
 /* elements.c */
-extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal, cpu_laswp, cpu_check_diagonal;
+extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal, cpu_laswp, cpu_check_diagonal,
+    cpu_describe;
 
 /* assembly.c */
 extern const kernel cpu_extend, cpu_add_entries;
@@ -49,8 +53,12 @@ extern const kernel cpu_extend, cpu_add_entries;
 /* blas.c */
 extern const kernel cpu_blas_gemm;
 
+/* lapack.c */
+extern const kernel cpu_lapack_hetrd, cpu_lapack_heev;
+
 /* lanes.c */
 extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
-    cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_invert;
+    cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_invert, cpu_lanes_geqrf,
+    cpu_lanes_check_rank, cpu_lanes_larft, cpu_lanes_unmqr, cpu_lanes_hetrd, cpu_lanes_heev;
 
 #endif

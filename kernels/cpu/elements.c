@@ -2,6 +2,7 @@
 #include "kernels/cpu/elements.h"
 
 #include "kernels/cpu/cpu.h"
+#include "kernels/description.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -183,6 +184,13 @@ static void run_check_diagonal(call *c, const plan *p, const void *task)
                first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
 }
 
+static void run_describe(call *c, const plan *p, const void *task)
+{
+    (void)p;
+    for (int position = -1; next_member(&c->members, &position);)
+        describe_at(&c->members, task, position);
+}
+
 const kernel cpu_copy = {.op = OP_COPY, .name = "elements", .parameters = {1}, .run = run_copy};
 
 const kernel cpu_pointers = {
@@ -195,3 +203,6 @@ const kernel cpu_laswp = {.op = OP_LASWP, .name = "elements", .parameters = {1},
 
 const kernel cpu_check_diagonal = {
     .op = OP_CHECK_DIAGONAL, .name = "elements", .parameters = {1}, .run = run_check_diagonal};
+
+const kernel cpu_describe = {
+    .op = OP_DESCRIBE, .name = "elements", .parameters = {1}, .run = run_describe};

@@ -9,6 +9,13 @@ static inline char *address(member a, int i, int j)
     return advanced(a.data, i * a.row_stride + j * a.column_stride);
 }
 
+/* Column-major, without gaps. */
+static inline member packed_member(shoal_type type, char *memory, int m, int n)
+{
+    const int64_t size = element_size(type);
+    return (member){memory, m, n, size, size * larger(m, 1)};
+}
+
 /* Part 0 of an element is its real part, and part 1 its imaginary one. */
 static inline double get(shoal_type type, const void *element, int part)
 {

@@ -24,18 +24,23 @@ static void run(call *c, const plan *p, const void *task)
     (*instance)[p->problem.op](&c->members, task, p->scratch);
 }
 
-/* The most that a leaf takes: a square of the problem's order, and a second for gemm's old C or for
- * an inverse; its divisors; and a slab each of the right-hand sides, two factors, and a weighted
- * factor. Only the lack of right-hand sides lets getrf be oblong, and it then takes just its matrix
- * and the pivots. */
+/* The most that a leaf takes. Mostly that is a square of the problem's order, and a second for
+ * gemm's old C, an inverse or eigenvectors; its divisors; and a slab each of the right-hand sides,
+ * two factors, and a weighted factor. An oblong matrix has no more than one slab beside it. */
 static size_t scratch_elements(const problem *p)
 {
     const size_t order = (size_t)p->order + 1; /* a tile may have a spare row */
-    if (p->op == OP_GETRF && p->beside == 0)
-        return smaller(p->order, p->breadth) > 0 ? (order + 1) * (size_t)p->breadth : 1;
-    const size_t squares = p->op == OP_GEMM || p->op == OP_GETRF || p->op == OP_INVERT ? 2 : 1;
+    const size_t breadth = (size_t)p->breadth;
     const size_t slab = SLAB * (order > SLAB ? order : SLAB + 1);
-    return order * (squares * order + DIVISOR_ELEMENTS) + 4 * slab;
+    if (p->op == OP_CHECK_RANK)
+        return order;
+    if (p->op == OP_GETRF && p->beside == 0)
+        return smaller(p->order, p->breadth) > 0 ? (order + 1) * breadth : 1;
+    if (p->op == OP_GEQRF || p->op == OP_UNMQR)
+        return (order + 1 + DIVISOR_ELEMENTS) * breadth + 1 + order * smaller(p->beside, SLAB);
+    const bool second =
+        p->op == OP_GEMM || p->op == OP_GETRF || p->op == OP_INVERT || p->op == OP_HEEV;
+    return order * ((1 + second) * order + DIVISOR_ELEMENTS) + 4 * slab;
 }
 
 static size_t scratch_bytes(const device *d, const plan *p)
@@ -60,3 +65,9 @@ const kernel cpu_lanes_getrf_nopiv = LANES_KERNEL(OP_GETRF_NOPIV);
 const kernel cpu_lanes_cov_solve = LANES_KERNEL(OP_COV_SOLVE);
 const kernel cpu_lanes_getrf = LANES_KERNEL(OP_GETRF);
 const kernel cpu_lanes_invert = LANES_KERNEL(OP_INVERT);
+const kernel cpu_lanes_geqrf = LANES_KERNEL(OP_GEQRF);
+const kernel cpu_lanes_check_rank = LANES_KERNEL(OP_CHECK_RANK);
+const kernel cpu_lanes_larft = LANES_KERNEL(OP_LARFT);
+const kernel cpu_lanes_unmqr = LANES_KERNEL(OP_UNMQR);
+const kernel cpu_lanes_hetrd = LANES_KERNEL(OP_HETRD);
+const kernel cpu_lanes_heev = LANES_KERNEL(OP_HEEV);

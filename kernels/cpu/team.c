@@ -100,3 +100,11 @@ void run_pieces(const call *c, const plan *p, piece_of_work *run, const void *wo
     for (int64_t piece = 0; piece < count; piece++)
         run(work, piece, advanced(p->scratch, slice * (omp_get_thread_num() - owner)));
 }
+
+/* OpenBLAS follows this setting, which belongs to the current task alone. */
+int confine_blas(void)
+{
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(1);
+    return threads;
+}

@@ -30,6 +30,9 @@ static void add_options(text *to, const trial *t)
     add_if(to, traits & HAS_TRANS, " trans=%c", "NTC"[t->trans - SHOAL_NO_TRANS]);
     add_if(to, traits & HAS_TRANS_B, " trans_b=%c", "NTC"[t->trans_b - SHOAL_NO_TRANS]);
     add_if(to, traits & HAS_DIAG, " diag=%c", "NU"[t->diag - SHOAL_NON_UNIT]);
+    add_if(to, t->direction == SHOAL_BACKWARD, " backward");
+    add_if(to, t->storage == SHOAL_ROWWISE, " rowwise");
+    add_if(to, t->vectors == SHOAL_NO_VECTORS, " without vectors");
     add_if(to, traits & HAS_ALPHA, " alpha=%g%+gi", creal(t->alpha), scalar_of(t, t->alpha).im);
     add_if(to, traits & HAS_BETA, " beta=%g%+gi", creal(t->beta), scalar_of(t, t->beta).im);
     add_if(to, traits & HAS_LOADING, " relative=%g absolute=%g", t->relative, t->absolute);

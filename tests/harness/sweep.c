@@ -231,7 +231,7 @@ static void check_tallest_panel(const routine *r, plan p, shoal_type type)
         check_trial(&t);
 }
 
-static void check_recursion(const routine *r)
+void check_recursion(const routine *r)
 {
     static const int block_sizes[] = {1, 2, 3, 3, 5, 8};
     for (int n = 0; n < by_scale(72, 24); n++) {
@@ -247,6 +247,7 @@ static void check_recursion(const routine *r)
 
 void check_every_kernel(const routine *r)
 {
+    skip_unless_offered(r);
     plan p = nth_kernel(r->op, 0);
     /* A back end may split every front. */
     cr_assert(p.kernel || r->op == COMPOSITE || r->traits & FRONTAL,
@@ -262,6 +263,6 @@ void check_every_kernel(const routine *r)
         cr_expect(reached || (solves(r) && r->spoil), "%s %d takes no trial of %s", p.kernel->name,
                   p.parameter, r->name);
     }
-    if (r->op == OP_TRSM || r->op == COMPOSITE || r->spoil)
+    if (r->op == COMPOSITE || can_split(r->op))
         check_recursion(r);
 }

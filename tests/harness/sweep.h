@@ -12,6 +12,9 @@ void check_every_shape(const routine *r);
  * it accepts; and the recursion, with tiny blocks. */
 void check_every_kernel(const routine *r);
 
+/* The last of those alone. */
+void check_recursion(const routine *r);
+
 /* Has every operation that can be split recurse down to `block_size`. */
 void force_recursion(trial *t, int block_size);
 

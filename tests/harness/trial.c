@@ -55,7 +55,7 @@ bool choose_variant(trial *t, int variant)
     t->absolute = 0.25;
     t->with_floor = digit(t, HAS_FLOOR, 2, &variant);
     t->floor = 0x1p-10;
-    t->ipiv = digit(t, HAS_IPIV, has(t, OPTIONAL_IPIV) ? 3 : 2, &variant);
+    t->ipiv = digit(t, HAS_IPIV | HAS_TAU, has(t, OPTIONAL_IPIV) ? 3 : 2, &variant);
     t->incx = 1 - 2 * digit(t, HAS_RANGE, 2, &variant);
     t->k1 = 1 + 2 * digit(t, HAS_RANGE, 2, &variant);
     t->k2 = digit(t, HAS_RANGE, 2, &variant) ? 6 : INT_MAX;
@@ -65,6 +65,9 @@ bool choose_variant(trial *t, int variant)
     t->without_rows = digit(t, HAS_EXTENSION, 2, &variant);
     t->without_columns = digit(t, HAS_EXTENSION, 2, &variant);
     t->with_first_child = digit(t, HAS_EXTENSION, 2, &variant);
+    t->direction = SHOAL_FORWARD + digit(t, HAS_BLOCK, 2, &variant);
+    t->storage = SHOAL_COLUMNWISE + digit(t, HAS_BLOCK, 2, &variant);
+    t->vectors = digit(t, HAS_VECTORS, 2, &variant) ? SHOAL_NO_VECTORS : SHOAL_VECTORS;
     return variant == 0;
 }
 
@@ -109,10 +112,22 @@ static void draw_layouts(trial *t)
     }
 }
 
+bool is_offered(const routine *r)
+{
+    return r->op == COMPOSITE || main_stage()->queue->offers[r->op];
+}
+
+void skip_unless_offered(const routine *r)
+{
+    if (!is_offered(r))
+        cr_skip_test("this back end has no %s", r->name);
+}
+
 trial draw_trial(const routine *r)
 {
     static const int counts[] = {1, 2, 3, 5, 9, 17, 33, 67};
     static unsigned drawn;
+    skip_unless_offered(r);
     free_transients();
     seed_random(++drawn);
     trial t = {.routine = r, .number = drawn, .stage = main_stage()};

@@ -52,8 +52,12 @@ enum {
     FRONTAL = 1 << 21,
     HAS_FORM = 1 << 22,
     HAS_EXTENSION = 1 << 23,
-    COMPLETES = 1 << 24,   /* a member that fails has its test ratio even so */
-    KEEPS_FAILED = 1 << 25 /* a member that fails is left as it is */
+    COMPLETES = 1 << 24,    /* a member that fails has its test ratio even so */
+    KEEPS_FAILED = 1 << 25, /* a member that fails is left as it is */
+    HAS_TAU = 1 << 26, /* or another operand that, like `ipiv`, may have more rows than needed */
+    LAST_MAY_BE_LONGER = 1 << 27, /* that is its last operand */
+    HAS_BLOCK = 1 << 28,          /* a direction and a storage */
+    HAS_VECTORS = 1 << 29
 };
 
 /* The operation of a routine that has no kernels of its own. */
@@ -109,6 +113,9 @@ struct trial {
     shoal_uplo uplo;
     shoal_trans trans, trans_b;
     shoal_diag diag;
+    shoal_direction direction;
+    shoal_storage storage;
+    shoal_vectors vectors;
     number alpha, beta;
     bool weighted, with_signal, with_floor, without_info;
     double relative, absolute, floor;
@@ -132,7 +139,12 @@ struct trial {
     int max_pivots;
 };
 
-/* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. */
+/* Whether the back end under test has the routine. */
+bool is_offered(const routine *r);
+void skip_unless_offered(const routine *r);
+
+/* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. If the
+ * routine is not offered, the test is skipped. */
 trial draw_trial(const routine *r);
 
 /* The same with equal sizes, packed operands, no transposes, the lower triangle, alpha = 1,

@@ -13,6 +13,8 @@ extern const routine inverse, inverse_in_place, getri, potri, trtri;
 extern const routine front_lu, front_lu_forward, front_lu_backward;
 extern const routine front_cholesky, front_cholesky_forward, front_cholesky_backward;
 extern const routine extend_add, gather, add_entries;
+extern const routine geqrf, geqlf, gelqf, unmqr, unmql, unmlq, ungqr, larft, larfb, gels;
+extern const routine hetrd, unmtr, ungtr, heev;
 
 /* The tests of the contracts run over this list, so every routine belongs in it. */
 static const routine *const all_routines[] = {
@@ -30,10 +32,24 @@ static const routine *const all_routines[] = {
     &front_lu, &front_lu_forward, &front_lu_backward, &front_cholesky, &front_cholesky_forward,
     &front_cholesky_backward,
     /* shoal/assembly.h */
-    &extend_add, &gather, &add_entries, NULL};
+    &extend_add, &gather, &add_entries,
+    /* shoal/householder.h */
+    &geqrf, &geqlf, &gelqf, &unmqr, &unmql, &unmlq, &ungqr, &larft, &larfb, &gels, &hetrd, &unmtr,
+    &ungtr,
+    /* shoal/eigen.h */
+    &heev, NULL};
+
+/* Passes over the routines that the back end under test lacks. */
+static inline const routine *take_offered(const routine *const **next)
+{
+    while (**next && !is_offered(**next))
+        ++*next;
+    return **next;
+}
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is declared
-#define EVERY_ROUTINE(r) for (const routine *const *next = all_routines, *r; ((r) = *next); next++)
+#define EVERY_ROUTINE(r)                                                                           \
+    for (const routine *const *next = all_routines, *r; ((r) = take_offered(&next)); next++)
 
 /* Turns the lower case of a Cholesky routine into the trial's own, and back. */
 matrix mirrored_if_upper(const trial *t, matrix a);

@@ -53,6 +53,11 @@ INLINE element plus(element x, element y)
     return element_of(re(x) + re(y), im(x) + im(y));
 }
 
+INLINE element minus(element x, element y)
+{
+    return element_of(re(x) - re(y), im(x) - im(y));
+}
+
 /* Terms from padding are zeros, which change a sum only by turning -0 into 0. Doing so always keeps
  * a member's bits independent of how far its neighbours made it be padded. */
 INLINE element without_negative_zero(element x)

@@ -160,16 +160,17 @@ INLINE void gather_run(const int64_t line[LANES], int64_t offset, integers lengt
 }
 
 INLINE void scatter_run(const int64_t line[LANES], int64_t offset, integers lengths, bool conjugate,
-                        tile run)
+                        tile run, int parts)
 {
-    const integers masks = leading_lanes(lengths * PARTS);
+    const integers masks = leading_lanes(lengths * parts);
+    const int longest = LANES / parts;
     vector square[LANES] = {0};
     UNROLLED
-    for (int e = 0; e < LANES / PARTS; e++)
+    for (int e = 0; e < longest; e++)
         if (e < run.m) {
             const element x = conjugate_if(conjugate, *at(run, e, 0));
-            square[PARTS * e + PARTS - 1] = im(x);
-            square[PARTS * e] = re(x);
+            square[parts * e + parts - 1] = im(x);
+            square[parts * e] = re(x);
         }
     transpose_square(square);
     UNROLLED
@@ -211,7 +212,7 @@ INLINE void transfer(direction d, int parts, const matrices *a, int row, int col
             const integers left = (length - i) & (length > i) & (lines > j);
             const integers lengths = lesser(left, (integers){0} + run.m);
             if (d == SCATTER) {
-                scatter_run(line, i * step, lengths, conjugate, run);
+                scatter_run(line, i * step, lengths, conjugate, run, parts);
             } else {
                 gather_run(line, i * step, lengths, conjugate, run, parts);
                 prefetch_run(line, i * step + ahead);

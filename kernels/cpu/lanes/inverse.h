@@ -11,10 +11,7 @@ static tile triangle_inverse(element **rest, tile a, bool upper, bool unit, inte
 {
     const int n = a.n;
     const divisor *diagonal = unit ? NULL : take_divisors(rest, a, order);
-    const tile x = take_tile(rest, n, n);
-    clear_tile(x);
-    for (int j = 0; j < n; j++)
-        *at(x, j, j) = from_real(broadcast(1));
+    const tile x = take_identity(rest, n, n);
     for (int i = 0; i < n; i += BLOCK_ROWS) {
         const int first = upper ? i : 0, size = upper ? n : i + BLOCK_ROWS;
         const tile_triangle block = {tile_transpose(tile_block(a, first, first, size, size)),

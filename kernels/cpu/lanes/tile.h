@@ -67,6 +67,15 @@ static void clear_tile(tile t)
             *at(t, i, j) = from_real(broadcast(0));
 }
 
+static tile take_identity(element **rest, int m, int n)
+{
+    const tile t = take_tile(rest, m, n);
+    clear_tile(t);
+    for (int j = 0; j < smaller(m, n); j++)
+        *at(t, j, j) = from_real(broadcast(1));
+    return t;
+}
+
 /* Exchanges row j with, in each lane, the row that `rows` names there. */
 static void exchange_row(tile t, int j, integers rows)
 {

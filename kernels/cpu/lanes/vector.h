@@ -69,6 +69,21 @@ INLINE vector maximum(vector x, vector y)
     return choose(x < y, y, x);
 }
 
+/* The power of 2 at or under a size, kept to where it and its inverse are normal numbers. */
+INLINE vector power_of_2(vector size)
+{
+    const vector least = broadcast(BY_PRECISION(FLT_MIN, DBL_MIN));
+    const vector clamped = choose(size < 1 / least, maximum(size, least), 1 / least);
+    return (vector)((integers)clamped & (integers)broadcast(INFINITY));
+}
+
+/* 1 / x for such a power, without a division: the two biased exponents have a constant sum. */
+INLINE vector inverse_power(vector x)
+{
+    const integers one = (integers)broadcast(1);
+    return (vector)(one - (integers)x + one);
+}
+
 INLINE integers lesser(integers x, integers y)
 {
     return (x & (x < y)) | (y & (x >= y));

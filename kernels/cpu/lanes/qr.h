@@ -1,0 +1,116 @@
+/* QR, and the least-squares solve that may follow while it is in its tile. */
+#ifndef KERNELS_CPU_LANES_QR_H
+#define KERNELS_CPU_LANES_QR_H
+
+#include "kernels/cpu/lanes/factorization.h"
+#include "kernels/cpu/lanes/reflector.h"
+
+/* Left-looking by panels. */
+static void qr(tile a, tile tau)
+{
+    for (int first = 0; first < a.n; first += PANEL) {
+        const tile earlier = tile_block(tau, 0, 0, first, 1);
+        const tile panel = tile_block(a, 0, first, a.m, PANEL);
+        reflect(&a, &earlier, true, &panel);
+        for (int j = first; j < smaller(first + PANEL, tau.m); j++) {
+            const tile column = tile_block(a, j, j, a.m, 1), own = tile_block(tau, j, 0, 1, 1);
+            const tile later = tile_block(panel, j, j + 1 - first, a.m, PANEL);
+            *at(tau, j, 0) = make_reflector(column);
+            reflect(&column, &own, true, &later);
+        }
+    }
+}
+
+/* The square of the distance from the span of the earlier columns, relative to a column's norm,
+ * that rounding errors can explain in members of so many rows. */
+INLINE vector squared_tolerance(integers rows)
+{
+    const vector tolerance = (4 + square_root(__builtin_convertvector(rows, vector))) *
+                             BY_PRECISION(FLT_EPSILON, DBL_EPSILON);
+    return tolerance * tolerance;
+}
+
+/* Takes a column of R down to the diagonal, which has the norm of A's. */
+static void check_independence(tile column, vector tolerance, progress *p)
+{
+    const int j = column.m - 1;
+    const vector scale = inverse_power(power_of_2(largest_magnitude(column)));
+    const vector distance = re(*at(column, j, 0)) * scale;
+    accept_pivot(p, j, distance * distance > tolerance * scaled_squares(column, scale));
+}
+
+static void check_rank_leaf(const members *ms, const void *task, void *memory)
+{
+    const qr_system *t = task;
+    for (group g = before_first_group(); next_group(ms, &g);) {
+        matrices a;
+        locate(&a, &t->a, &g);
+        progress p = {.pivots = a.n};
+        for (int j = 0; j < largest(p.pivots); j++) {
+            element *rest = memory;
+            const tile column = take_tile(&rest, j + 1, 1);
+            gather(&a, 0, j, whole, column);
+            check_independence(column, squared_tolerance(a.m), &p);
+        }
+        report_group(ms, &g, p.info, p.replaced);
+    }
+}
+
+/* Members have `order` unknowns or, for the least norm, equations. The substitution clears the rows
+ * under these, so a residual has to leave before it. */
+static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, const matrices *b,
+                          element *rest)
+{
+    const tile r = tile_block(a, 0, 0, a.n, a.n);
+    const tile_triangle factor = {least_norm ? tile_adjoint(r) : r, !least_norm, order,
+                                  take_divisors(&rest, r, order)};
+    matrices b_top = *b;
+    b_top.m = lesser(b->m, order);
+    const int columns = largest(b->n);
+    for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
+        const int j = slab * SLAB;
+        element *free_space = rest;
+        const tile x = take_tile(&free_space, a.m, smaller(SLAB, columns - j));
+        const tile top = tile_block(x, 0, 0, a.n, x.n);
+        gather(least_norm ? &b_top : b, 0, j, whole, x);
+        if (least_norm)
+            substitute(&factor, top);
+        reflect(&a, &tau, !least_norm, &x);
+        scatter(x, whole, b, 0, j);
+        if (!least_norm) {
+            substitute(&factor, top);
+            scatter(top, whole, &b_top, 0, j);
+        }
+    }
+}
+
+static void geqrf_group(const members *ms, const qr_system *t, const group *g, element *rest)
+{
+    matrices a, out;
+    locate(&a, &t->a, g);
+    progress p = {.pivots = lesser(a.m, a.n)};
+    const tile factored = take_tile(&rest, largest(a.m), largest(a.n));
+    const tile tau = take_tile(&rest, largest(p.pivots), 1);
+    gather(&a, 0, 0, whole, factored);
+    qr(factored, tau);
+    scatter(factored, whole, &a, 0, 0);
+    if (is_present(&t->tau)) {
+        locate(&out, &t->tau, g);
+        scatter(tau, whole, &out, 0, 0);
+        return;
+    }
+    for (int j = 0; j < factored.n; j++)
+        check_independence(tile_block(factored, 0, j, j + 1, 1), squared_tolerance(a.m), &p);
+    locate(&out, &t->b, g);
+    keep_only(&out, p.info == 0);
+    solve_with_qr(factored, tau, p.pivots, t->least_norm, &out, rest);
+    report_group(ms, g, p.info, p.replaced);
+}
+
+static void geqrf_leaf(const members *ms, const void *task, void *memory)
+{
+    for (group g = before_first_group(); next_group(ms, &g);)
+        geqrf_group(ms, task, &g, memory);
+}
+
+#endif

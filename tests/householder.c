@@ -1,0 +1,235 @@
+/* The routines of shoal/householder.h. */
+#include "tests/harness/difficult.h"
+#include "tests/harness/examples.h"
+#include "tests/routines/reflectors.h"
+#include "tests/routines/routines.h"
+
+Test(geqrf, is_accurate_in_every_shape)
+{
+    check_every_shape(&geqrf);
+    check_every_shape(&geqlf);
+    check_every_shape(&gelqf);
+}
+
+Test(geqrf, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&geqrf);
+}
+
+Test(unmqr, is_accurate_in_every_shape)
+{
+    check_every_shape(&unmqr);
+    check_every_shape(&unmql);
+    check_every_shape(&unmlq);
+}
+
+Test(unmqr, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&unmqr);
+}
+
+Test(ungqr, is_accurate_in_every_shape)
+{
+    check_every_shape(&ungqr);
+    check_every_shape(&ungtr);
+}
+
+Test(unmtr, is_accurate_in_every_shape)
+{
+    check_every_shape(&unmtr);
+}
+
+Test(larfb, is_accurate_in_every_shape)
+{
+    check_every_shape(&larfb);
+}
+
+Test(larft, is_accurate_in_every_shape)
+{
+    check_every_shape(&larft);
+}
+
+Test(larft, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&larft);
+}
+
+Test(gels, is_accurate_in_every_shape)
+{
+    check_every_shape(&gels);
+}
+
+Test(gels, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&gels);
+}
+
+Test(hetrd, is_accurate_in_every_shape)
+{
+    check_every_shape(&hetrd);
+}
+
+Test(hetrd, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&hetrd);
+}
+
+Test(householder, every_variant_is_accurate_in_the_recursion)
+{
+    static const routine *const routines[] = {&geqlf, &gelqf, &unmql, &unmlq,
+                                              &ungqr, &larfb, &unmtr, &ungtr};
+    for (int n = 0; n < LENGTH(routines); n++)
+        check_recursion(routines[n]);
+}
+
+/* Squares of it underflow. */
+static double small_scale(shoal_type type)
+{
+    return real_type(type) == SHOAL_S ? 0x1p-80 : 0x1p-600;
+}
+
+Test(geqrf, finds_the_known_reflectors_of_a_tiny_matrix_and_none_for_a_zero_column)
+{
+    EVERY_SETTING(t, &geqrf) {
+        const double s = small_scale(t.type);
+        sample *given = give(&t, 2);
+        given[0].in[0] = scaled(s, MATRIX(2, 2, 3, 1, 4, 2));
+        given[1].in[0] = MATRIX(2, 2, 0, 1, 0, 2);
+        given[0].in[1] = given[1].in[1] = filled(2, 1, NAN);
+        check_trial(&t);
+        expect_output(&t, 0, 0, MATRIX(2, 2, -5 * s, -2.2 * s, 0.5, 0.4 * s));
+        expect_output(&t, 0, 1, MATRIX(2, 1, 1.6, 0));
+        expect_output(&t, 1, 0, MATRIX(2, 2, 0, 1, 0, 2));
+        expect_output(&t, 1, 1, MATRIX(2, 1, 0, 0));
+    }
+}
+
+Test(unmqr, turns_that_tiny_matrix_into_its_r)
+{
+    EVERY_SETTING(t, &unmqr) {
+        const double s = small_scale(t.type);
+        matrix *in = give(&t, 1)->in;
+        t.trans = SHOAL_CONJ_TRANS;
+        in[0] = MATRIX(2, 2, OFF_LIMITS, OFF_LIMITS, 0.5, OFF_LIMITS);
+        in[1] = MATRIX(2, 1, 1.6, 0);
+        in[2] = scaled(s, MATRIX(2, 2, 3, 1, 4, 2));
+        check_trial(&t);
+        expect_output(&t, 0, 2, MATRIX(2, 2, -5 * s, -2.2 * s, OFF_LIMITS, 0.4 * s));
+    }
+}
+
+/* The reflector does not depend on the scale, even where the column has few digits or little room.
+ */
+Test(geqrf, makes_the_same_reflector_at_either_end_of_the_range)
+{
+    EVERY_SETTING(t, &geqrf) {
+        const double scales[] = {subnormal_scale(t.type), topmost_scale(t.type)};
+        sample *given = give(&t, LENGTH(scales));
+        for (int i = 0; i < t.count; i++) {
+            given[i].in[0] = scaled(scales[i], MATRIX(2, 1, 3, 4));
+            given[i].in[1] = filled(1, 1, NAN);
+        }
+        run_trial(&t);
+        for (int i = 0; i < t.count; i++) {
+            expect_output(&t, i, 0, MATRIX(2, 1, -5 * scales[i], 0.5));
+            expect_output(&t, i, 1, MATRIX(1, 1, 1.6));
+        }
+    }
+}
+
+static matrix rank_deficient(shoal_type type, int n, int rank)
+{
+    return times(random_matrix(type, n, rank), random_matrix(type, rank, n));
+}
+
+Test(householder, is_accurate_on_graded_rank_deficient_and_badly_scaled_matrices)
+{
+    static const routine *const routines[] = {&geqrf, &geqlf, &gelqf, &hetrd};
+    for (int r = 0; r < LENGTH(routines); r++)
+        EVERY_SETTING(t, routines[r]) {
+            t.ragged = 0;
+            fit_order(&t, by_scale(60, 20));
+            const int n = t.size.n = t.size.m = larger(t.size.m, t.size.n);
+            t.count = DIFFICULTY_COUNT + 3;
+            pose(&t);
+            for (int i = 0; i < t.count; i++)
+                t.samples[i].in[0] =
+                    i < DIFFICULTY_COUNT
+                        ? difficult_matrix(t.type, n, i, 1)
+                        : rank_deficient(t.type, n, (i - DIFFICULTY_COUNT) * n / 3);
+            check_trial(&t);
+        }
+}
+
+Test(gels, reports_a_column_that_is_zero_or_a_multiple_of_another)
+{
+    EVERY_SETTING(t, &gels) {
+        sample *given = give(&t, 2);
+        given[0].in[0] = MATRIX(3, 2, 1, 0, 2, 0, 2, 0);
+        given[0].in[1] = MATRIX(3, 1, 1, 2, 2);
+        given[1].in[0] = MATRIX(3, 2, 1, 3, 2, 6, 3, 9);
+        given[1].in[1] = MATRIX(3, 1, 1, 0, 0);
+        given[0].expected_info = given[1].expected_info = 2;
+        check_trial(&t);
+    }
+}
+
+Test(gels, reports_every_dependent_column_and_row)
+{
+    EVERY_SETTING(t, &gels) {
+        choose_variant(&t, random_below(1 << 20));
+        t.count = by_scale(300, 20);
+        t.size.rhs = 1;
+        t.ragged = RAGGED_ORDER;
+        t.size.m = t.size.n = 12;
+        pose(&t);
+        for (int i = 0; i < t.count; i++)
+            spoil_member(&t, i);
+        check_trial(&t);
+    }
+}
+
+Test(gels, takes_columns_of_any_scale_for_independent)
+{
+    EVERY_SETTING(t, &gels) {
+        const double s = small_scale(t.type);
+        matrix *in = give(&t, 1)->in;
+        in[0] = MATRIX(3, 2, 3 / s, 0, 4 / s, 0, 0, 2 * s);
+        in[1] = MATRIX(3, 1, 3, 4, 6);
+        run_trial(&t);
+        expect_info(&t, 0, 0);
+        expect_output(&t, 0, 1, MATRIX(2, 1, s, 3 / s));
+    }
+}
+
+/* Their lengths follow from each member's sizes, so the sort into classes cannot check them. */
+Test(householder, a_member_whose_last_operand_is_a_row_short_is_skipped)
+{
+    static const routine *const routines[] = {&gels, &hetrd, &ungtr};
+    for (int r = 0; r < LENGTH(routines); r++)
+        for (int n = 0; n < 8; n++) {
+            trial t = draw_on_path(routines[r], n % 2 ? BY_CLASSES : RECURSIVE_BY_CLASSES);
+            const int last = operand_count(t.routine) - 1;
+            t.ipiv = EXACT_IPIV;
+            t.ragged = 0;
+            pose(&t);
+            matrix *a = &t.samples[3].in[last];
+            *a = submatrix(*a, 0, 0, a->m - 1, a->n);
+            t.samples[3].expected_info = -t.routine->operands[last].argument;
+            check_trial(&t);
+        }
+}
+
+Test(householder, a_back_end_without_it_says_so)
+{
+    if (is_offered(&geqrf))
+        cr_skip_test("this back end has it");
+    trial t = plain_trial(&lacpy);
+    t.size.m = t.size.n = 1;
+    lay_out(&t);
+    upload(t.stage);
+    cr_expect_eq(shoal_geqrf(t.queue, t.batches[0], t.batches[1]), SHOAL_UNSUPPORTED);
+    expect_message(&t, "shoal_geqrf: this routine needs a CPU queue");
+    collect(&t, SHOAL_OK);
+    expect_in(&t, is_unchanged(t.stage), "a refused call changed something");
+}
