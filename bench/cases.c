@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* In the order of their bits. */
-static const char *const variant_words[] = {"upper",     "trans",    "right", "weights",
-                                            "row-major", "pointers", "padded"};
+static const char *const variant_words[] = {
+    "upper", "trans", "right", "weights", "row-major", "pointers", "padded", "backward", "rowwise"};
 
 static int completed_extent(const bench_case *c, axis a, int given, origin at)
 {
@@ -17,7 +17,7 @@ static int completed_extent(const bench_case *c, axis a, int given, origin at)
     if (a != AXIS_M && !has_axis(r, a))
         return 0;
     if (given == 0 && follows_order(r, a))
-        return n;
+        return a == AXIS_M ? n : c->shape.m;
     if (given == 0)
         return a == AXIS_K ? 4 * n : 1;
     if (given != n && !has_axis(r, a))
@@ -45,7 +45,7 @@ static void complete_from_list(bench_case *c, origin at)
     const member_sizes *sizes = c->sizes;
     c->shape.n = c->shape.n > 0 ? c->shape.n : sizes->largest;
     const int taken = count_within(sizes, c->shape.n);
-    c->count = c->count > 0 ? c->count : taken;
+    c->count = c->count > 0 || c->footprint_kib > 0 ? c->count : taken;
     if (!c->routine->of_fronts && taken < sizes->length)
         refuse(at, "n is %d, but %s has a member of order %d", c->shape.n, sizes->name,
                sizes->largest);
@@ -82,6 +82,8 @@ bench_case completed_case(bench_case c, origin at)
         c.shape.k = completed_extent(&c, AXIS_K, c.shape.k, at);
         c.shape.nrhs = completed_extent(&c, AXIS_NRHS, c.shape.nrhs, at);
     }
+    if (c.routine->of_reflectors)
+        c.shape.k = smaller(c.shape.k, c.shape.m);
     c.variants &= c.routine->variants | LAYOUT_VARIANTS;
     if (largest_operand(&c) > MAX_MEMBER_ENTRIES)
         refuse(at, "a member of %s would have %lld entries, above the limit of %d (8192 x 8192)",
@@ -99,6 +101,11 @@ void add_case(case_list *list, bench_case c, origin at)
     if (!list->cases)
         list->cases = host_array(MAX_CASES, sizeof c);
     list->cases[list->count++] = c;
+}
+
+unsigned all_variants(const bench_case *c)
+{
+    return c->variants | c->routine->implied;
 }
 
 shape shape_of_order(const bench_case *c, int order)

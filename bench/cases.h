@@ -20,6 +20,7 @@ typedef struct {
     int count;   /* 0 leaves it to the machine */
     const member_sizes *sizes;
     unsigned variants;
+    int footprint_kib; /* if not 0, the size of the operands decides the count */
 } bench_case;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
 bench_case completed_case(bench_case c, origin at);
 
 void add_case(case_list *list, bench_case c, origin at);
+
+/* The case's own, and those that its routine implies. */
+unsigned all_variants(const bench_case *c);
 
 /* The shape of the case's member of the given order, in a variable batch. */
 shape shape_of_order(const bench_case *c, int order);

@@ -77,16 +77,11 @@ static void choose_specimens(const workload *w, choice *c)
             choose(w, c, member[octave]);
 }
 
-static bool is_checked(const workload *w, int x)
-{
-    return w->x[x].present && w->c.routine->roles[x].only_in != WITH_PEER;
-}
-
 static bool fetch(const workload *w, specimen *s)
 {
     bool fetched = true;
     for (int x = 0; x < MAX_ROLES; x++) {
-        if (!is_checked(w, x) || w->c.routine->roles[x].flow == INPUT)
+        if (!is_shoals(w, x) || w->c.routine->roles[x].flow == INPUT)
             continue;
         const placement p = place_of(w, x, s->member);
         s->output[x] = host_resize(NULL, p.bytes, 1);
@@ -103,7 +98,7 @@ static double ratio_of(const workload *w, const specimen *s)
     const shape sizes = shape_of_member(w, s->member);
     sample data = {.variants = w->c.variants, .epsilon = epsilon};
     for (int x = 0; x < MAX_ROLES; x++) {
-        if (is_checked(w, x) && w->c.routine->roles[x].flow != OUTPUT)
+        if (is_shoals(w, x) && w->c.routine->roles[x].flow != OUTPUT)
             data.before[x] = input_matrix(&w->c, x, s->member, sizes);
         if (s->output[x])
             data.after[x] = unpacked(w, x, s->member, s->output[x]);

@@ -1,5 +1,7 @@
 #include "bench/entries.h"
 
+#include "bench/orthogonal.h"
+
 #include <math.h>
 
 enum { POOL_ENTRIES = 1 << 16, SMALLEST_POOL = 3, LARGEST_POOL = 61 };
@@ -26,6 +28,25 @@ shoal_type operand_type(const bench_case *c, int x)
     if (c->routine->roles[x].filling != WEIGHTS)
         return c->type;
     return is_single(c->type) ? SHOAL_S : SHOAL_D;
+}
+
+bool has_operand(const bench_case *c, int x, unsigned more)
+{
+    const role *r = &c->routine->roles[x];
+    return r->flow != UNUSED && (r->only_in & ~(c->variants | more)) == 0 &&
+           extent(c->shape, r->columns) > 0;
+}
+
+double member_bytes(const bench_case *c, shape s)
+{
+    double bytes = 0;
+    for (int x = 0; x < MAX_ROLES; x++) {
+        const role *r = &c->routine->roles[x];
+        if (has_operand(c, x, 0))
+            bytes +=
+                (double)bytes_of(operand_type(c, x)) * extent(s, r->rows) * extent(s, r->columns);
+    }
+    return bytes;
 }
 
 /* Uniform in (-1, 1), and never 0. */
@@ -85,12 +106,63 @@ void input_column(const bench_case *c, int x, int member, int j, matrix column)
     }
 }
 
+bool is_derived(const role *r)
+{
+    return r->filling >= TAUS;
+}
+
+/* I - tau v v^H is unitary where tau |v|^2 lies on the circle of radius 1 around 1. */
+static matrix unitary_taus(const bench_case *c, int member, int rows, int count, int shift)
+{
+    const matrix taus = zero_matrix(count, 1);
+    const matrix v = zero_matrix(rows, 1);
+    for (int j = 0; j < taus.m; j++) {
+        input_column(c, 0, member, j, v);
+        double squares = 1;
+        for (int i = j + shift + 1; i < rows; i++)
+            squares += creal(v.entries[i] * conj(v.entries[i]));
+        const double angle = has_imaginary_part(c->type) ? hashed((uint64_t)j + 1) : 0;
+        taus.entries[j] = (1 + cexp(angle * I)) / squares;
+    }
+    free_matrix(v);
+    return taus;
+}
+
+static matrix random_matrix(const bench_case *c, int x, int member, int m, int n)
+{
+    const matrix a = zero_matrix(m, n);
+    for (int j = 0; j < n; j++)
+        input_column(c, x, member, j, column_of(a, j));
+    return a;
+}
+
+static matrix block_factor(const bench_case *c, int member, int rows, int count)
+{
+    const matrix v = random_matrix(c, 0, member, rows, count);
+    const matrix taus = unitary_taus(c, member, rows, count, 0);
+    const matrix t = block_factor_of(v, taus);
+    free_matrix(v);
+    free_matrix(taus);
+    return t;
+}
+
+static matrix derived_matrix(const bench_case *c, const role *r, int member, shape s)
+{
+    const int count = extent(s, r->rows);
+    if (r->filling == TAUS)
+        return unitary_taus(c, member, s.m, count, r->rows == AXIS_M_LESS_ONE);
+    return block_factor(c, member, s.m, count);
+}
+
 matrix input_matrix(const bench_case *c, int x, int member, shape s)
 {
     const role *r = &c->routine->roles[x];
-    const matrix a = zero_matrix(extent(s, r->rows), extent(s, r->columns));
-    for (int j = 0; j < a.n; j++)
-        input_column(c, x, member, j, column_of(a, j));
+    if (!is_derived(r))
+        return random_matrix(c, x, member, extent(s, r->rows), extent(s, r->columns));
+    const matrix a = derived_matrix(c, r, member, s);
+    for (int j = 0; j < a.n && is_single(c->type); j++)
+        for (int i = 0; i < a.m; i++)
+            *entry(a, i, j) = rounded_to_single(*entry(a, i, j));
     return a;
 }
 

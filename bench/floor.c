@@ -4,15 +4,20 @@
 
 #include <math.h>
 
-enum { PIECE = 64 };
-
-/* Memory moves in pieces, so each column of a triangle is rounded up to whole ones. */
+/* Memory moves in pieces of a cache line, so each column of a triangle is rounded up to whole ones.
+ */
 static double triangle_bytes(int n, size_t size)
 {
-    const int per_piece = PIECE / (int)size;
+    const int per_piece = CACHE_LINE / (int)size;
     const int whole = n / per_piece;
     const double touched = (whole + 1.0) * (per_piece * whole / 2.0 + n % per_piece);
-    return fmin(touched * PIECE, (double)n * n * (double)size);
+    return fmin(touched * CACHE_LINE, (double)n * n * (double)size);
+}
+
+static double trapezoid_bytes(int rows, int columns, size_t size)
+{
+    const int order = smaller(rows, columns);
+    return triangle_bytes(order, size) + (double)size * (rows - order) * order;
 }
 
 static effort member_effort(const workload *w, shape s)
@@ -22,13 +27,14 @@ static effort member_effort(const workload *w, shape s)
                 r->flops(s) * (has_imaginary_part(w->c.type) ? 4 : 1)};
     for (int x = 0; x < MAX_ROLES; x++) {
         const role *part = &r->roles[x];
-        if (!w->x[x].present || part->only_in == WITH_PEER)
+        if (!is_shoals(w, x))
             continue;
         const size_t size = bytes_of(w->x[x].type);
-        const double bytes = part->triangular
-                                 ? triangle_bytes(s.n, size)
-                                 : (double)size * extent(s, part->rows) * extent(s, part->columns);
-        e.bytes += part->flow == IN_PLACE ? 2 * bytes : bytes;
+        const int rows = extent(s, part->rows);
+        const int columns = extent(s, part->columns);
+        const double whole = (double)size * rows * columns;
+        const double used = part->triangular ? trapezoid_bytes(rows, columns, size) : whole;
+        e.bytes += part->flow != IN_PLACE ? used : used + (part->overwritten ? whole : used);
     }
     return e;
 }
@@ -46,10 +52,21 @@ effort effort_of(const workload *w)
     return total;
 }
 
+static double rate_of_pass(const workload *w)
+{
+    double bytes = 0;
+    for (int x = 0; x < MAX_ROLES; x++)
+        if (is_shoals(w, x))
+            bytes += (double)w->x[x].bytes * (w->c.routine->roles[x].flow == IN_PLACE ? 2 : 1);
+    return bytes / time_pass(w, 0) * 1e6;
+}
+
 double floor_us(const workload *w, effort needed, effort rates)
 {
     const platform *p = w->machine->platform;
     const double flop_rate = rates.flops * (is_single(w->c.type) ? p->single_speedup : 1);
+    if (rates.bytes == 0)
+        rates.bytes = rate_of_pass(w);
     if (isnan(rates.bytes + flop_rate))
         return NAN;
     return p->launch_us * w->members.level_count +
@@ -77,8 +94,9 @@ effort measure_rates(machine *m, int runs)
 {
     enum { ORDER = 64, MEMBERS_PER_MIB = (1 << 20) / (sizeof(double) * ORDER * ORDER) };
     const platform *p = m->platform;
-    const effort writing =
-        rates_of(m, "laset", ORDER, p->copy_mib * MEMBERS_PER_MIB, time_restoring, runs);
+    const effort writing = p->pass_over ? (effort){0}
+                                        : rates_of(m, "laset", ORDER, p->copy_mib * MEMBERS_PER_MIB,
+                                                   time_restoring, runs);
     const effort product = rates_of(m, "gemm", p->gemm_order, p->gemm_count, time_peer, runs);
     return (effort){2 * writing.bytes, product.flops}; /* a copy reads as much as it writes */
 }

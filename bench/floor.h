@@ -9,12 +9,14 @@ typedef struct {
     double bytes, flops;
 } effort;
 
-/* Times a large copy and the peer's dgemm. */
+/* Times the peer's dgemm, and on a GPU a large copy. On the CPU a copy is no limit: work in place
+ * moves fewer lines than it does, and a small batch stays in cache. There the bytes are 0. */
 effort measure_rates(machine *m, int runs);
 
 /* Each operand is read once and written once. A complex flop counts as four. */
 effort effort_of(const workload *w);
 
+/* Where `rates` has no bytes, this times a pass over the case's own operands. */
 double floor_us(const workload *w, effort needed, effort rates);
 
 #endif

@@ -1,8 +1,14 @@
 #include "bench/machine.h"
 
+#include "api/queue.h"
+#include "bench/entries.h"
+
 #include <cblas.h>
+#include <limits.h>
 #include <malloc.h>
+#include <math.h>
 #include <omp.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { CHECKING_THREADS = 8, KEPT_HOST_BYTES = 1 << 30, LARGEST_HEAP_BLOCK = 32 << 20 };
@@ -23,7 +29,13 @@ static void prepare_host(bool on_gpu)
 machine open_machine(shoal_backend kind)
 {
     machine m = {.platform = &cpu_platform};
+#ifdef SHOAL_WITH_CUDA
+    if (kind != SHOAL_CPU)
+        start_cuda();
+#endif
+    const double start = omp_get_wtime();
     const shoal_status status = shoal_queue_create(&m.queue, kind);
+    m.creation_us = (omp_get_wtime() - start) * 1e6;
     if (status != SHOAL_OK)
         refuse((origin){"cannot open the back end", 0}, "%s", shoal_status_string(status));
 #ifdef SHOAL_WITH_CUDA
@@ -55,8 +67,30 @@ bool reserve_memory(machine *m, double bytes)
     return granted;
 }
 
+bool offers_routine(const machine *m, const routine *r)
+{
+    return m->queue->offers[r->op];
+}
+
+static double mean_member_bytes(const bench_case *c)
+{
+    enum { SAMPLE = 4096 };
+    if (c->sizes->kind == SIZES_FIXED)
+        return member_bytes(c, c->shape);
+    const int count = c->sizes->kind == SIZES_LISTED ? count_within(c->sizes, c->shape.n) : SAMPLE;
+    member_size *drawn = drawn_members(c->sizes, c->shape.n, count);
+    double bytes = 0;
+    for (int b = 0; b < count; b++)
+        bytes += member_bytes(c, shape_of_order(c, drawn[b].order));
+    free(drawn);
+    return bytes / count;
+}
+
 int default_count(const machine *m, const bench_case *c)
 {
+    const double most = c->sizes->kind == SIZES_FIXED ? INT_MAX : MAX_VARIABLE_COUNT;
+    if (c->footprint_kib > 0)
+        return (int)fmax(1, fmin(1024.0 * c->footprint_kib / mean_member_bytes(c), most));
     const int count = (int)(m->platform->batch_entries / largest_operand(c));
     return larger(1, smaller(count, m->platform->batch_members));
 }

@@ -21,6 +21,14 @@ matrix zero_matrix(int m, int n)
     return (matrix){host_array((size_t)m * (size_t)n, sizeof(double complex)), m, n};
 }
 
+matrix identity_matrix(int m, int n)
+{
+    const matrix a = zero_matrix(m, n);
+    for (int j = 0; j < m && j < n; j++)
+        *entry(a, j, j) = 1;
+    return a;
+}
+
 matrix moduli_of(matrix a)
 {
     const matrix moduli = zero_matrix(a.m, a.n);
@@ -83,6 +91,14 @@ double one_norm(matrix a)
     for (int j = 0; j < a.n; j++)
         norm = worse(norm, column_norm(a, j));
     return norm;
+}
+
+double distance(matrix a, matrix b)
+{
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < a.m; i++)
+            *entry(a, i, j) -= *entry(b, i, j);
+    return one_norm(a);
 }
 
 bool has_imaginary_part(shoal_type type)

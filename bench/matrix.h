@@ -32,6 +32,7 @@ double worse(double a, double b);
 
 /* These return a new matrix, which the caller frees. */
 matrix zero_matrix(int m, int n);
+matrix identity_matrix(int m, int n);
 matrix moduli_of(matrix a);
 matrix leading_part(matrix a, shoal_uplo part, int m, int n);
 void free_matrix(matrix a);
@@ -41,6 +42,9 @@ bool exchange_rows_of(matrix a, matrix pivots);
 
 void add_product(matrix c, double alpha, shoal_trans trans_a, matrix a, shoal_trans trans_b,
                  matrix b);
+
+/* The 1-norm of A - B, which overwrites A. */
+double distance(matrix a, matrix b);
 
 double column_norm(matrix a, int j);
 double one_norm(matrix a);

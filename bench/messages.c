@@ -50,6 +50,16 @@ void *host_resize(void *array, size_t count, size_t size)
     return or_give_up(reallocarray(array, count > 0 ? count : 1, size));
 }
 
+void *room_in(buffer *b, size_t bytes)
+{
+    if (bytes > b->bytes) {
+        free(b->data);
+        b->bytes = bytes + -bytes % CACHE_LINE;
+        b->data = or_give_up(aligned_alloc(CACHE_LINE, b->bytes));
+    }
+    return b->data;
+}
+
 char *host_string(const char *text, size_t length)
 {
     return or_give_up(strndup(text, length));

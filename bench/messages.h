@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+enum { CACHE_LINE = 64 };
 enum { EXIT_BAD_ROW = 1, EXIT_REFUSED = 2 };
 
 /* Where a piece of input came from: an option or a file, and a line if that is not 0. */
@@ -20,6 +21,15 @@ _Noreturn void refuse(origin at, const char *format, ...) __attribute__((format(
 /* calloc and realloc that end the program when the host has no memory left. */
 void *host_array(size_t count, size_t size);
 void *host_resize(void *array, size_t count, size_t size);
+
+/* Memory that is kept for its next use, so that a peer allocates in its warm-up only. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} buffer;
+
+/* Makes it at least this large, losing its content. It starts on a cache line. */
+void *room_in(buffer *b, size_t bytes);
 
 /* A copy of the first `length` characters of `text`. */
 char *host_string(const char *text, size_t length);

@@ -20,24 +20,28 @@ static const char help[] =
     "  -o, --op LIST         routines (default: all)\n"
     "  -p, --precision LIST  any of s, d, c and z, as in -p dz (default: d)\n"
     "  -n, --n LIST          orders and ranges: 32, 31:34, 8:64:8, 4:512:x2 (default: 8,32,128)\n"
-    "  -m, --m M             rows, where they may differ from n (default: n)\n"
-    "  -k, --k K             the inner dimension (default: n), snapshots (default: 4 n), or a\n"
-    "                        front's pivots (default: half its order)\n"
-    "  -r, --nrhs R          right-hand sides (default: 1, but n for trsm and none for fronts)\n"
-    "  -b, --batch COUNT     members (default: enough to fill the device)\n"
+    "  -m, --m LIST          rows, where they may differ from n (default: n)\n"
+    "  -k, --k K             the inner dimension or reflectors (default: m), snapshots (default:\n"
+    "                        4 n), or a front's pivots (default: half its order)\n"
+    "  -r, --nrhs LIST       right-hand sides (default: 1, but n for trsm and none for fronts)\n"
+    "  -b, --batch LIST      members (default: enough to fill the device)\n"
+    "  -f, --footprint LIST  instead, as many members as have operands of this size: 512K,1G\n"
     "  -s, --sizes SIZES     variable sizes up to n: uniform, skewed, mixed (a few large\n"
     "                        members among tiny ones), or a file of orders or of fronts\n"
     "      --fixed           only fixed sizes\n"
     "      --variable        only variable sizes\n"
-    "  -v, --variant LIST    any of upper, trans, right, weights, row-major, pointers, padded\n"
+    "  -v, --variant LIST    any of upper, trans, right, weights, backward, rowwise, row-major,\n"
+    "                        pointers and padded\n"
     "\n"
     "Method:\n"
     "      --backend NAME    auto, cpu or cuda (default: auto)\n"
     "      --plan PLAN       force \"KERNEL PARAMETER\", or each of \"all\"; may be repeated\n"
     "      --rules FILE      tuning rules that go before the built-in table\n"
-    "      --runs N          timed runs after the warm-up (default: 7, or fewer of a slow call)\n"
+    "      --runs N          timed runs after the warm-up (default: 7; fewer of a slow call,\n"
+    "                        and on the CPU more of a quick one)\n"
     "      --rates GB,GFLOP  the floor's copy and dgemm rates a second (default: measured)\n"
     "      --no-peer         do not time the peer\n"
+    "      --mkl FILE        on the CPU, also time the compact routines of this libmkl_rt.so\n"
     "      --csv             print CSV instead of a table\n"
     "  -h, --help            print this text\n"
     "\n"
@@ -54,20 +58,33 @@ static const char help[] =
     "\n"
     "Routines:";
 
-enum { CASES = 256, FIXED, VARIABLE, BACKEND, PLAN, RULES, RUNS, RATES, NO_PEER, CSV };
+enum { CASES = 256, FIXED, VARIABLE, BACKEND, PLAN, RULES, RUNS, RATES, NO_PEER, MKL, CSV };
 
 static const struct option known_options[] = {
-    {"cases", required_argument, NULL, CASES}, {"op", required_argument, NULL, 'o'},
-    {"ops", required_argument, NULL, 'o'},     {"precision", required_argument, NULL, 'p'},
-    {"n", required_argument, NULL, 'n'},       {"m", required_argument, NULL, 'm'},
-    {"k", required_argument, NULL, 'k'},       {"nrhs", required_argument, NULL, 'r'},
-    {"batch", required_argument, NULL, 'b'},   {"sizes", required_argument, NULL, 's'},
-    {"fixed", no_argument, NULL, FIXED},       {"variable", no_argument, NULL, VARIABLE},
-    {"variant", required_argument, NULL, 'v'}, {"backend", required_argument, NULL, BACKEND},
-    {"plan", required_argument, NULL, PLAN},   {"rules", required_argument, NULL, RULES},
-    {"runs", required_argument, NULL, RUNS},   {"rates", required_argument, NULL, RATES},
-    {"no-peer", no_argument, NULL, NO_PEER},   {"csv", no_argument, NULL, CSV},
-    {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0},
+    {"cases", required_argument, NULL, CASES},
+    {"op", required_argument, NULL, 'o'},
+    {"ops", required_argument, NULL, 'o'},
+    {"precision", required_argument, NULL, 'p'},
+    {"n", required_argument, NULL, 'n'},
+    {"m", required_argument, NULL, 'm'},
+    {"k", required_argument, NULL, 'k'},
+    {"nrhs", required_argument, NULL, 'r'},
+    {"batch", required_argument, NULL, 'b'},
+    {"sizes", required_argument, NULL, 's'},
+    {"fixed", no_argument, NULL, FIXED},
+    {"variable", no_argument, NULL, VARIABLE},
+    {"variant", required_argument, NULL, 'v'},
+    {"backend", required_argument, NULL, BACKEND},
+    {"plan", required_argument, NULL, PLAN},
+    {"rules", required_argument, NULL, RULES},
+    {"runs", required_argument, NULL, RUNS},
+    {"rates", required_argument, NULL, RATES},
+    {"no-peer", no_argument, NULL, NO_PEER},
+    {"csv", no_argument, NULL, CSV},
+    {"footprint", required_argument, NULL, 'f'},
+    {"mkl", required_argument, NULL, MKL},
+    {"help", no_argument, NULL, 'h'},
+    {NULL, 0, NULL, 0},
 };
 
 static _Noreturn void print_help(void)
@@ -129,16 +146,19 @@ static bool read_selecting_option(selection *s, int option, const char *value)
         select_orders(s, value, (origin){"--n", 0});
         break;
     case 'm':
-        s->m = positive(value, MAX_EXTENT, "--m");
+        select_numbers(&s->rows, value, MAX_EXTENT, (origin){"--m", 0});
         break;
     case 'k':
         s->k = positive(value, MAX_EXTENT, "--k");
         break;
     case 'r':
-        s->nrhs = positive(value, MAX_EXTENT, "--nrhs");
+        select_numbers(&s->right_hand_sides, value, MAX_EXTENT, (origin){"--nrhs", 0});
         break;
     case 'b':
-        s->count = positive(value, INT_MAX, "--batch");
+        select_numbers(&s->counts, value, INT_MAX, (origin){"--batch", 0});
+        break;
+    case 'f':
+        select_footprints(s, value, (origin){"--footprint", 0});
         break;
     case 's':
         s->sizes = sizes_named(value, NULL, (origin){"--sizes", 0});
@@ -179,6 +199,9 @@ static void read_method_option(options *o, int option, const char *value)
     case NO_PEER:
         o->no_peer = true;
         break;
+    case MKL:
+        o->mkl_file = value;
+        break;
     case CSV:
         o->csv = true;
         break;
@@ -192,7 +215,7 @@ static void read_method_option(options *o, int option, const char *value)
 void read_options(options *o, int argc, char **argv)
 {
     int option = 0;
-    while ((option = getopt_long(argc, argv, "o:p:n:m:k:r:b:s:v:h", known_options, NULL)) != -1)
+    while ((option = getopt_long(argc, argv, "o:p:n:m:k:r:b:f:s:v:h", known_options, NULL)) != -1)
         if (!read_selecting_option(&o->selection, option, optarg))
             read_method_option(o, option, optarg);
     for (int i = optind; i < argc; i++)

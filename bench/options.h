@@ -10,7 +10,7 @@ typedef struct {
     selection selection;
     plan_list plans;
     shoal_backend backend;
-    const char *rules_file;
+    const char *rules_file, *mkl_file;
     effort rates; /* 0: measure them */
     int runs;
     bool csv, no_peer;

@@ -1,5 +1,10 @@
 #include "bench/peers.h"
 
+bool has_qr_form(const peer_call *p)
+{
+    return !(p->variants & (VARIANT_BACKWARD | VARIANT_ROWWISE));
+}
+
 int inner_extent(shoal_trans trans, peer_matrix a)
 {
     return trans == SHOAL_NO_TRANS ? a.n : a.m;

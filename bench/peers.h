@@ -1,5 +1,5 @@
 /* Each routine as a sequence of another library's calls. A sequence runs once on whole batches,
- * or once for each member: on the CPU, and for large fronts. */
+ * or once for each member. */
 #ifndef BENCH_PEERS_H
 #define BENCH_PEERS_H
 
@@ -13,20 +13,26 @@ typedef struct {
     void *pointers;
 } peer_matrix;
 
+typedef struct {
+    bool second;  /* solve with two calls of trsm, invert in one call, or use heevd */
+    bool in_turn; /* one member after another, each with the whole device */
+} peer_way;
+
 typedef struct peer_call {
     const struct peer_library *library;
     shoal_type type;
+    unsigned variants;
     call_options is;
     peer_matrix x[MAX_ROLES];
-    int pivots;       /* of a front */
-    bool second_way;  /* solve with two calls of trsm, or invert in one call */
-    bool by_pointers; /* no call may rely on the strides */
+    int pivots; /* of a front */
+    bool second_way;
     int count;
-    int *integers; /* for the library's own use: info, or pivots where the routine has none */
+    int *integers; /* on a GPU, for the library's info */
 } peer_call;
 
-/* A function is NULL, or returns false, where the library cannot do the job. Pivots are the call's
- * operand IPIV, if it has one. */
+/* A function is NULL, or returns false, where the library cannot do the job. Pivots and taus are
+ * the call's operands IPIV and TAU, if it has them. The variants turn geqrf and unmqr into their QL
+ * and LQ forms. */
 typedef struct peer_library {
     bool (*laset)(const peer_call *, peer_matrix a);
     bool (*lacpy)(const peer_call *, peer_matrix a, peer_matrix b);
@@ -43,9 +49,22 @@ typedef struct peer_library {
     bool (*inverse)(const peer_call *, peer_matrix a, peer_matrix x); /* may overwrite a */
     bool (*potri)(const peer_call *, peer_matrix a);
     bool (*trtri)(const peer_call *, peer_matrix a);
+    bool (*geqrf)(const peer_call *, peer_matrix a);
+    bool (*unmqr)(const peer_call *, peer_matrix a, peer_matrix c);
+    bool (*ungqr)(const peer_call *, peer_matrix a);
+    bool (*larft)(const peer_call *, peer_matrix v, peer_matrix t);
+    bool (*larfb)(const peer_call *, peer_matrix v, peer_matrix t, peer_matrix c);
+    bool (*gels)(const peer_call *, peer_matrix a, peer_matrix b);
+    bool (*hetrd)(const peer_call *, peer_matrix a, peer_matrix d, peer_matrix e);
+    bool (*unmtr)(const peer_call *, peer_matrix a, peer_matrix c);
+    bool (*ungtr)(const peer_call *, peer_matrix a);
+    bool (*heev)(const peer_call *, peer_matrix a, peer_matrix w);
 } peer_library;
 
 #define PEER(name, p, ...) ((p)->library->name && (p)->library->name(p, __VA_ARGS__))
+
+/* Whether the call is on reflectors as geqrf has them, and not in the QL or LQ form. */
+bool has_qr_form(const peer_call *p);
 
 /* The columns of op(A). */
 int inner_extent(shoal_trans trans, peer_matrix a);

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NARROWEST_PANEL = 8, WIDEST_PANEL = 128 };
+
 /* The call that has the case's largest member. */
 static level top_call(const bench_case *c)
 {
@@ -20,16 +22,17 @@ static level top_call(const bench_case *c)
     return top;
 }
 
-static problem problem_of(const bench_case *c)
+problem problem_of(const bench_case *c)
 {
     const level top = top_call(c);
     const shape s = top.bounds;
-    problem p = {.op = c->routine->op,
-                 .type = c->type,
-                 .order = larger(s.m, s.n),
-                 .breadth = s.nrhs,
-                 .count = top.count,
-                 .variable = c->sizes->kind != SIZES_FIXED};
+    problem p = {.order = larger(s.m, s.n), .breadth = s.nrhs};
+    if (c->routine->table_sizes)
+        p = c->routine->table_sizes(s);
+    p.op = c->routine->op;
+    p.type = c->type;
+    p.count = top.count;
+    p.variable = c->sizes->kind != SIZES_FIXED;
     if (p.op == OP_COPY || p.op == OP_GEMM) {
         p.breadth = smaller(s.m, s.n);
     } else if (p.op == OP_GETRF || p.op == OP_LASWP || c->routine->of_fronts) {
@@ -68,6 +71,12 @@ void request_plan(plan_list *list, const char *text, origin at)
     add_plan(list, kernel_name, whole_number(parameter, INT_MAX, at, "the parameter"));
 }
 
+/* Its parameter is then their width, and no panel is split again. */
+static bool splits_into_panels(operation op)
+{
+    return op == OP_GEQRF || op == OP_UNMQR;
+}
+
 void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *queue,
                const bench_case *c)
 {
@@ -81,7 +90,12 @@ void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *q
         for (int i = 0; (*k)->op == p.op && i < LENGTH((*k)->parameters) && (*k)->parameters[i];
              i++)
             add_plan(list, (*k)->name, (*k)->parameters[i]);
-    add_plan(list, "split", larger(1, pieces(p.op == OP_GETRF ? p.breadth : p.order, 2)));
+    if (splits_into_panels(p.op))
+        for (int width = NARROWEST_PANEL; width <= WIDEST_PANEL && width < 2 * p.breadth;
+             width *= 2)
+            add_plan(list, "split", width);
+    else
+        add_plan(list, "split", larger(1, pieces(p.op == OP_GETRF ? p.breadth : p.order, 2)));
 }
 
 /* A rule has only upper limits, so the first rule, to split, would take the pieces as well. This
@@ -123,7 +137,7 @@ bool force_plan(shoal_queue *queue, const char *rules, const bench_case *c, cons
     if (!exists || strcmp(chosen, name) != 0)
         return false;
     const rule forced = queue->tuning.rules[p.op][0];
-    if (forced.kernel)
+    if (forced.kernel || splits_into_panels(p.op))
         return true;
     split_only_at_top(&queue->tuning, p);
     /* No rule tells gesv from its getrf, which thus has to be split as well. */
@@ -134,4 +148,6 @@ void name_current_plan(const shoal_queue *queue, const bench_case *c, char name[
 {
     const plan p = tuning_plan(&queue->tuning, queue->device, problem_of(c));
     write_name(name, p.kernel ? p.kernel->name : "split", p.parameter);
+    if (c->routine->unplanned)
+        *name = '\0';
 }

@@ -16,6 +16,9 @@ typedef struct {
 /* Adds a plan as the user wrote it. */
 void request_plan(plan_list *list, const char *text, origin at);
 
+/* The top level of a case, as the tuning table sees it. */
+problem problem_of(const bench_case *c);
+
 /* The plans to try on a case. */
 void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *queue,
                const bench_case *c);

@@ -10,10 +10,18 @@ static const struct {
     const char *key, *title;
     int width, decimals;
 } figures[] = {
-    {"time_us", "time/us", 11, 1}, {"gflops", "Gflop/s", 9, 1},     {"gb_per_s", "GB/s", 8, 1},
-    {"floor_us", NULL, 0, 0},      {"over_floor", "x floor", 8, 2}, {"peer_us", NULL, 0, 0},
-    {"speedup", "speed-up", 9, 2},
+    {"time_us", "time/us", 11, 1},     {"gflops", "Gflop/s", 9, 1},
+    {"gb_per_s", "GB/s", 8, 1},        {"floor_us", NULL, 0, 0},
+    {"over_floor", "x floor", 8, 2},   {"peer_us", NULL, 0, 0},
+    {"speedup", "speed-up", 9, 2},     {"mkl_us", NULL, 0, 0},
+    {"mkl_speedup", "over MKL", 9, 2},
 };
+
+static int figure_count(report_layout layout)
+{
+    enum { OF_MKL = 2 };
+    return LENGTH(figures) - (layout.mkl_path ? 0 : OF_MKL);
+}
 
 static void end_row(void)
 {
@@ -22,16 +30,25 @@ static void end_row(void)
         refuse((origin){"cannot write the results", 0}, "%s", strerror(errno));
 }
 
-void print_heading(const machine *m, effort rates, bool with_peer, bool csv)
+static void print_machine(FILE *to, const machine *m, effort rates, report_layout layout)
 {
-    fprintf(csv ? stderr : stdout, "%s: copy %.0f GB/s, dgemm %.0f Gflop/s; peer: %s\n",
-            shoal_queue_device(m->queue), rates.bytes / 1e9, rates.flops / 1e9,
-            with_peer ? m->platform->peer_name : "none");
+    fprintf(to, "%s: ", shoal_queue_device(m->queue));
+    if (rates.bytes > 0)
+        fprintf(to, "copy %.0f GB/s, ", rates.bytes / 1e9);
+    fprintf(to, "dgemm %.0f Gflop/s; peer: %s\n", rates.flops / 1e9, layout.peer);
+    if (layout.mkl_path)
+        fprintf(to, "MKL takes its %s.\n", layout.mkl_path);
+}
+
+void print_heading(const machine *m, effort rates, report_layout layout)
+{
+    const bool csv = layout.csv;
+    print_machine(csv ? stderr : stdout, m, rates, layout);
     if (csv)
         printf("op,precision,m,n,k,nrhs,batch,sizes,variant,plan");
     else
         printf("%-16s%5s%5s%5s%5s%8s", "routine", "m", "n", "k", "nrhs", "batch");
-    for (int i = 0; i < LENGTH(figures); i++) {
+    for (int i = 0; i < figure_count(layout); i++) {
         if (csv)
             printf(",%s", figures[i].key);
         else if (figures[i].title)
@@ -55,7 +72,7 @@ static void print_sizes_cell(const char *name)
     fputs(quote, stdout);
 }
 
-static void print_csv_row(const result *r, const double *values)
+static void print_csv_row(const result *r, const double *values, int count)
 {
     const bench_case *c = r->c;
     char names[NAMES_SIZE];
@@ -63,7 +80,7 @@ static void print_csv_row(const result *r, const double *values)
            c->shape.n, c->shape.k, c->shape.nrhs, c->count);
     print_sizes_cell(c->sizes->name);
     printf(",%s,%s", variant_names(c->variants, names), r->plan);
-    for (int i = 0; i < LENGTH(figures); i++) {
+    for (int i = 0; i < count; i++) {
         putchar(',');
         if (isfinite(values[i]))
             printf("%.2f", values[i]);
@@ -71,13 +88,13 @@ static void print_csv_row(const result *r, const double *values)
     printf(",%.3g,%s", r->error_ratio, r->wrong ? "wrong" : "ok");
 }
 
-static void print_table_row(const result *r, const double *values)
+static void print_table_row(const result *r, const double *values, int count)
 {
     const bench_case *c = r->c;
     char names[NAMES_SIZE];
     printf("%c %-14s %4d %4d %4d %4d %7d", precision_letter(c->type), c->routine->name, c->shape.m,
            c->shape.n, c->shape.k, c->shape.nrhs, c->count);
-    for (int i = 0; i < LENGTH(figures); i++) {
+    for (int i = 0; i < count; i++) {
         if (figures[i].title && isfinite(values[i]))
             printf(" %*.*f", figures[i].width - 1, figures[i].decimals, values[i]);
         else if (figures[i].title)
@@ -91,7 +108,7 @@ static void print_table_row(const result *r, const double *values)
             printf("  %s", remarks[i]);
 }
 
-void print_result(const result *r, bool csv)
+void print_result(const result *r, report_layout layout)
 {
     const double values[LENGTH(figures)] = {r->time_us,
                                             r->effort.flops / r->time_us / 1e3,
@@ -99,11 +116,13 @@ void print_result(const result *r, bool csv)
                                             r->floor_us,
                                             r->time_us / r->floor_us,
                                             r->peer_us,
-                                            r->peer_us / r->time_us};
-    if (csv)
-        print_csv_row(r, values);
+                                            r->peer_us / r->time_us,
+                                            r->mkl_us,
+                                            r->mkl_us / r->time_us};
+    if (layout.csv)
+        print_csv_row(r, values, figure_count(layout));
     else
-        print_table_row(r, values);
+        print_table_row(r, values, figure_count(layout));
     end_row();
 }
 

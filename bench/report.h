@@ -10,13 +10,19 @@ typedef struct {
     const bench_case *c;
     char plan[PLAN_SIZE];
     effort effort;
-    double time_us, floor_us, peer_us;
+    double time_us, floor_us, peer_us, mkl_us;
     double error_ratio;
     bool wrong;
 } result;
 
-void print_heading(const machine *m, effort rates, bool with_peer, bool csv);
-void print_result(const result *r, bool csv);
+typedef struct {
+    bool csv;
+    const char *peer;
+    const char *mkl_path; /* the instructions that MKL uses; NULL without it */
+} report_layout;
+
+void print_heading(const machine *m, effort rates, report_layout layout);
+void print_result(const result *r, report_layout layout);
 
 /* Says on stderr what went wrong with a case. `plan_name` may be empty. */
 void report_fault(const bench_case *c, const char *plan_name, const char *fault);

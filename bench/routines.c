@@ -2,8 +2,9 @@
 
 #include <strings.h>
 
-static const routine *const families[] = {blas_family,    cholesky_family, lu_family,
-                                          inverse_family, front_family,    covariance_family};
+static const routine *const families[] = {blas_family,    cholesky_family,  lu_family,
+                                          inverse_family, front_family,     covariance_family,
+                                          qr_family,      reflector_family, eigen_family};
 
 const routine *routine_at(int place)
 {
@@ -40,13 +41,19 @@ bool has_axis(const routine *r, axis a)
 
 bool follows_order(const routine *r, axis a)
 {
-    return a != AXIS_ONE && (a == AXIS_M || a == AXIS_N || a == AXIS_MIN_MN || a == r->like_n);
+    return a != AXIS_ONE && ((a != AXIS_K && a != AXIS_NRHS) || a == r->like_n);
 }
 
 int extent(shape s, axis a)
 {
-    const int extents[] = {[AXIS_ONE] = 1, [AXIS_M] = s.m,       [AXIS_N] = s.n,
-                           [AXIS_K] = s.k, [AXIS_NRHS] = s.nrhs, [AXIS_MIN_MN] = smaller(s.m, s.n)};
+    const int extents[] = {[AXIS_ONE] = 1,
+                           [AXIS_M] = s.m,
+                           [AXIS_N] = s.n,
+                           [AXIS_K] = s.k,
+                           [AXIS_NRHS] = s.nrhs,
+                           [AXIS_MIN_MN] = smaller(s.m, s.n),
+                           [AXIS_MAX_MN] = larger(s.m, s.n),
+                           [AXIS_M_LESS_ONE] = larger(s.m - 1, 0)};
     return extents[a];
 }
 
@@ -60,4 +67,9 @@ call_options options_of(unsigned variants)
 shoal_trans right_factor_trans(call_options is)
 {
     return is.side == SHOAL_RIGHT ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
+}
+
+shoal_trans reflector_trans(call_options is)
+{
+    return is.trans == SHOAL_NO_TRANS ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
 }

@@ -14,15 +14,26 @@ enum {
     VARIANT_ROW_MAJOR = 1 << 4,
     VARIANT_POINTERS = 1 << 5,
     VARIANT_PADDED = 1 << 6,
+    VARIANT_BACKWARD = 1 << 7,
+    VARIANT_ROWWISE = 1 << 8,
     LAYOUT_VARIANTS = VARIANT_ROW_MAJOR | VARIANT_POINTERS | VARIANT_PADDED, /* suit any routine */
-    WITH_PEER = 1 << 7 /* not a variant, but like one it may call for an operand */
+    WITH_PEER = 1 << 9 /* not a variant, but like one it may call for an operand */
 };
 
 typedef struct {
     int m, n, k, nrhs; /* a front has k pivots */
 } shape;
 
-typedef enum { AXIS_ONE, AXIS_M, AXIS_N, AXIS_K, AXIS_NRHS, AXIS_MIN_MN } axis;
+typedef enum {
+    AXIS_ONE,
+    AXIS_M,
+    AXIS_N,
+    AXIS_K,
+    AXIS_NRHS,
+    AXIS_MIN_MN,
+    AXIS_MAX_MN,
+    AXIS_M_LESS_ONE
+} axis;
 
 typedef enum { UNUSED, INPUT, OUTPUT, IN_PLACE } data_flow;
 
@@ -32,7 +43,11 @@ typedef enum {
     LU_FACTORS, /* the same, but divided by that number under the diagonal */
     WEIGHTS,    /* real, uniform in (0, 1) */
     LOADING,    /* DIAGONAL_LOADING times the identity */
-    EXCHANGES   /* integers: for each row, itself or a later one */
+    EXCHANGES,  /* integers: for each row, itself or a later one */
+
+    /* These are derived from a whole member. */
+    TAUS,        /* make the reflectors of operand 0 unitary */
+    BLOCK_FACTOR /* the T of those reflectors */
 } filling;
 
 #define DIAGONAL_LOADING 1.0
@@ -45,13 +60,15 @@ typedef struct {
     data_flow flow;
     filling filling;
     bool triangular;      /* only one triangle is read or written */
+    bool overwritten;     /* but all of it is written */
     unsigned adjoint_in;  /* this variant stores the adjoint */
+    unsigned reversed_in; /* this one stores the rows and the columns from last to first */
     unsigned only_in;     /* if not 0, the operand exists only in this variant */
     bool spoiled_by_peer; /* an input that has to be restored even so */
 } role;
 
 /* Pivots are always operand IPIV, so a routine shares its code with its twin that has none. */
-enum { IPIV = 2, MAX_ROLES = 4 };
+enum { IPIV = 2, TAU = 2, MAX_ROLES = 4 };
 
 /* The options of LAPACK that a set of variants stands for. */
 typedef struct {
@@ -62,6 +79,7 @@ typedef struct {
 
 typedef struct {
     shoal_queue *queue;
+    unsigned variants;
     call_options is;
     shoal_batch x[MAX_ROLES];
     const int *pivots; /* of each front; NULL for fixed sizes */
@@ -77,11 +95,15 @@ typedef struct {
     operation op; /* under which the tuning table knows it */
     role roles[MAX_ROLES];
     unsigned variants;
-    axis like_n; /* besides m: it defaults to n, and in a variable batch is each member's order */
+    unsigned implied; /* it is another routine in these variants */
+    axis like_n;      /* it defaults to m, and in a variable batch is each member's order */
     bool has_info;
     bool of_fronts;
+    bool of_reflectors; /* k counts them, and is at most m */
     bool peer_has_two_ways;
-    double (*flops)(shape); /* in real arithmetic */
+    bool unplanned;                /* it is always composed of other operations */
+    problem (*table_sizes)(shape); /* NULL where plans.c tells them from the operation */
+    double (*flops)(shape);        /* in real arithmetic */
     shoal_status (*call)(const arguments *);
     double (*error_ratio)(struct sample *); /* fronts have front_ratio instead */
     bool (*peer)(const struct peer_call *);
@@ -101,5 +123,8 @@ call_options options_of(unsigned variants);
 
 /* In gemm, the variant `trans` transposes the left factor, and `right` the right one. */
 shoal_trans right_factor_trans(call_options is);
+
+/* The plain case applies the adjoint of Q, and so the variant `trans` applies Q itself. */
+shoal_trans reflector_trans(call_options is);
 
 #endif

@@ -1,9 +1,9 @@
 # shoal-bench, and the test of its readers and its exit status.
 
-BENCH_SOURCES := $(filter-out bench/cuda.c,$(wildcard bench/*.c bench/*/*.c))
+BENCH_SOURCES := $(filter-out bench/cuda/%,$(wildcard bench/*.c bench/*/*.c))
 BENCH_LIBS := -llapacke
 ifeq ($(CUDA),1)
-BENCH_SOURCES += bench/cuda.c
+BENCH_SOURCES += $(wildcard bench/cuda/*.c bench/cuda/*.cu)
 BENCH_LIBS += -lcusolver -lcublas
 endif
 

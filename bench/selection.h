@@ -12,14 +12,18 @@ typedef struct {
     bool geometric;
 } range;
 
+typedef struct {
+    range ranges[MAX_RANGES];
+    int count;
+} range_list;
+
 /* A field that is 0 was not given. */
 typedef struct {
     const char *case_file;
     uint64_t routines; /* a bit for each place in the table */
     unsigned types;    /* a bit for each shoal_type */
-    range orders[MAX_RANGES];
-    int range_count;
-    int m, k, nrhs, count;
+    range_list orders, rows, right_hand_sides, counts, footprints_kib;
+    int k;
     const member_sizes *sizes;
     bool only_fixed, only_variable;
     unsigned variants;
@@ -29,6 +33,8 @@ typedef struct {
 void select_routines(selection *s, const char *list, origin at);
 void select_precisions(selection *s, const char *list, origin at);
 void select_orders(selection *s, const char *list, origin at);
+void select_numbers(range_list *numbers, const char *list, int limit, origin at);
+void select_footprints(selection *s, const char *list, origin at);
 
 /* At least one case. The caller frees the array. */
 case_list selected_cases(selection s);

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -42,8 +41,7 @@ static const member_sizes *listed(const char *name, const char *beside, origin a
     return &k->sizes;
 }
 
-/* Uniform in [0, 1). */
-static double draw(uint64_t *state)
+double draw(uint64_t *state)
 {
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (double)(*state >> 11) * 0x1p-53;

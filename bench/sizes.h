@@ -5,6 +5,7 @@
 #include "bench/messages.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum { SIZES_FIXED, SIZES_UNIFORM, SIZES_SKEWED, SIZES_LISTED } size_kind;
 
@@ -26,6 +27,9 @@ typedef struct {
 /* Reads a `sizes` value. The path of a list starts from the folder of `beside`, if that is not
  * NULL. The result lasts until the program ends. */
 const member_sizes *sizes_named(const char *name, const char *beside, origin at);
+
+/* The next of a sequence that is uniform in [0, 1). */
+double draw(uint64_t *state);
 
 /* How many members of a list have an order of at most `bound`. */
 int count_within(const member_sizes *sizes, int bound);

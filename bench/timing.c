@@ -1,37 +1,53 @@
 #include "bench/timing.h"
 
 #include "bench/check.h"
+#include "bench/cpu/libraries.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
-enum { FEWEST_RUNS = 3, ENOUGH_US = 200000 };
+enum { FEWEST_RUNS = 3, ENOUGH_US = 200000, LONGEST_LOOP = 1000 };
 
-typedef bool timed_call(const workload *w, level l);
+typedef bool timed_call(const workload *w, level l, peer_way way);
 
 /* What is timed, on the levels that have a member above the order that it omits. */
 typedef struct {
-    timed_call *run;
+    timed_call *run; /* NULL for Shoal */
+    peer_way way;
     int omits;
 } contender;
 
-/* Nothing waits between the restoring copies and the call, so the device stays busy. */
-static double time_level(const workload *w, level l, timed_call *run)
+static double now_us(void)
 {
-    const machine *m = w->machine;
-    restore_level(w, l);
-    m->platform->start_clock(m->queue);
-    const bool done = run(w, l);
-    const double time = m->platform->stop_clock(m->queue);
-    return shoal_queue_sync(m->queue) == SHOAL_OK && done ? time : NAN;
+    return omp_get_wtime() * 1e6;
 }
 
-static double time_once(const workload *w, contender who)
+/* Nothing waits between the restoring copies and the call, so the device stays busy. */
+static timing time_level(const workload *w, level l, contender who)
 {
-    double total = 0;
-    for (int i = 0; i < w->members.level_count && !isnan(total); i++)
-        if (who.omits == 0 || w->members.levels[i].bounds.n > who.omits)
-            total += time_level(w, w->members.levels[i], who.run);
+    const machine *m = w->machine;
+    const arguments a = arguments_for(w, l);
+    restore_level(w, l);
+    m->platform->start_clock(m->queue);
+    const double start = now_us();
+    const bool done = who.run ? who.run(w, l, who.way) : w->c.routine->call(&a) == SHOAL_OK;
+    const double host = now_us() - start;
+    const double time = m->platform->stop_clock(m->queue);
+    return (timing){.us = shoal_queue_sync(m->queue) == SHOAL_OK && done ? time : NAN,
+                    .host_us = host};
+}
+
+static timing time_once(const workload *w, contender who)
+{
+    timing total = {0};
+    for (int i = 0; i < w->members.level_count && !isnan(total.us); i++) {
+        if (who.omits > 0 && w->members.levels[i].bounds.n <= who.omits)
+            continue;
+        const timing t = time_level(w, w->members.levels[i], who);
+        total.us += t.us;
+        total.host_us += t.host_us;
+    }
     return total;
 }
 
@@ -42,56 +58,53 @@ static int compare_times(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static double median_time(const workload *w, contender who, int runs)
+static double median_of(double *times, int count)
 {
-    double times[MAX_RUNS];
-    double total = 0;
-    int count = 0;
-    if (isnan(time_once(w, who)))
-        return NAN;
-    while (runs > 0 ? count < runs
-                    : count < FEWEST_RUNS || (count < DEFAULT_RUNS && total < ENOUGH_US)) {
-        times[count] = time_once(w, who);
-        total += times[count++];
-        if (isnan(total))
-            return NAN;
-    }
     qsort(times, (size_t)count, sizeof times[0], compare_times);
     return (times[(count - 1) / 2] + times[count / 2]) / 2;
 }
 
-static bool run_shoal(const workload *w, level l)
+static bool needs_another_run(const platform *p, int count, double total_us)
 {
-    const arguments a = arguments_for(w, l);
-    return w->c.routine->call(&a) == SHOAL_OK;
+    if (count < FEWEST_RUNS)
+        return true;
+    return count < MAX_RUNS && total_us < (count < DEFAULT_RUNS ? ENOUGH_US : p->least_us);
 }
 
-static bool run_peer(const workload *w, level l)
+static timing median_timing(const workload *w, contender who, int runs)
 {
-    return w->machine->platform->run_peer(w, l, false);
+    double times[MAX_RUNS], host_times[MAX_RUNS];
+    double total = 0;
+    int count = 0;
+    const timing warm_up = time_once(w, who);
+    if (isnan(warm_up.us))
+        return warm_up;
+    do {
+        const timing t = time_once(w, who);
+        if (isnan(t.us))
+            return t;
+        total += t.us;
+        times[count] = t.us;
+        host_times[count++] = t.host_us;
+    } while (runs > 0 ? count < runs : needs_another_run(w->machine->platform, count, total));
+    return (timing){median_of(times, count), median_of(host_times, count), warm_up.host_us};
 }
 
-static bool run_peer_second_way(const workload *w, level l)
+timing timing_of_shoal(const workload *w, int runs)
 {
-    return w->machine->platform->run_peer(w, l, true);
-}
-
-static bool run_restoring(const workload *w, level l)
-{
-    restore_level(w, l);
-    return true;
+    if (w->c.routine->has_info)
+        spoil_info(w);
+    return median_timing(w, (contender){0}, runs);
 }
 
 double time_shoal(const workload *w, int runs)
 {
-    if (w->c.routine->has_info)
-        spoil_info(w);
-    return median_time(w, (contender){run_shoal, 0}, runs);
+    return timing_of_shoal(w, runs).us;
 }
 
-static double time_if_right(const workload *w, timed_call *run, int runs)
+static double time_if_right(const workload *w, contender who, int runs)
 {
-    const double time = median_time(w, (contender){run, w->peer_omits}, runs);
+    const double time = median_timing(w, who, runs).us;
     if (isnan(time))
         return NAN;
     const verdict v = check_peer(w);
@@ -100,19 +113,78 @@ static double time_if_right(const workload *w, timed_call *run, int runs)
     return *v.fault ? NAN : time;
 }
 
-double time_peer(const workload *w, int runs)
+/* A loop that has no chance would take long to time, so its first member is tried alone. In a loop
+ * that member's launches would overlap with the others', hence the margin. */
+static bool loop_may_win(const workload *w, contender loop, double best)
+{
+    const level first = {0, 1, w->c.shape};
+    if (w->members.orders || w->c.count > LONGEST_LOOP)
+        return false;
+    return isnan(best) || (!isnan(time_level(w, first, loop).us) &&
+                           time_level(w, first, loop).us * w->c.count < 2 * best);
+}
+
+/* Each of the routine's sequences, on all members at once or on each in turn. */
+static double improved_time(const workload *w, timed_call *run, bool in_turn, double best, int runs)
 {
     if (w->c.variants & (VARIANT_ROW_MAJOR | VARIANT_WEIGHTS))
         return NAN;
-    const double time = time_if_right(w, run_peer, runs);
+    for (int second = 0; second <= w->c.routine->peer_has_two_ways; second++) {
+        const contender who = {run, {second, in_turn}, w->peer_omits};
+        if (!in_turn || who.omits > 0 || loop_may_win(w, who, best))
+            best = fmin(best, time_if_right(w, who, runs));
+    }
+    return best;
+}
+
+double time_peer(const workload *w, int runs)
+{
+    timed_call *run = w->machine->platform->run_peer;
+    const double at_once = w->peer_omits > 0 ? NAN : improved_time(w, run, false, NAN, runs);
+    const double time = improved_time(w, run, true, at_once, runs);
     if (w->peer_omits > 0 && w->members.orders && !isnan(time))
         note("the peer's %s takes only the fronts above order %d", w->c.routine->name,
              w->peer_omits);
-    return w->c.routine->peer_has_two_ways ? fmin(time, time_if_right(w, run_peer_second_way, runs))
-                                           : time;
+    return time;
+}
+
+double time_mkl(const workload *w, int runs)
+{
+    return improved_time(w, run_mkl, false, NAN, runs);
+}
+
+static bool run_pass(const workload *w, level l, peer_way way)
+{
+    (void)way;
+    w->machine->platform->pass_over(w, l);
+    return true;
+}
+
+double time_pass(const workload *w, int runs)
+{
+    return median_timing(w, (contender){.run = run_pass}, runs).us;
+}
+
+static bool run_restoring(const workload *w, level l, peer_way way)
+{
+    (void)way;
+    restore_level(w, l);
+    return true;
 }
 
 double time_restoring(const workload *w, int runs)
 {
-    return median_time(w, (contender){run_restoring, 0}, runs);
+    return median_timing(w, (contender){.run = run_restoring}, runs).us;
+}
+
+double time_empty_launch(const machine *m)
+{
+    double times[101] = {0};
+    for (int i = 0; i < LENGTH(times) && m->platform->launch_nothing; i++) {
+        const double start = now_us();
+        m->platform->launch_nothing(m->queue);
+        times[i] = now_us() - start;
+        (void)shoal_queue_sync(m->queue);
+    }
+    return median_of(times, LENGTH(times));
 }

@@ -1,93 +1,21 @@
 #include "bench/workload.h"
 
 #include "bench/entries.h"
+#include "bench/storage.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 256, PADDING = 1, LARGEST_SMALL_FRONT = 1024 };
-
-/* Where members lie. */
-
-shape shape_of_member(const workload *w, int member)
-{
-    if (!w->members.orders)
-        return w->c.shape;
-    shape s = shape_of_order(&w->c, w->members.orders[member]);
-    if (w->members.pivots)
-        s.k = w->members.pivots[member];
-    return s;
-}
-
-/* Pivots stay packed columns, which is how the peers take them. */
-static bool is_laid_out(const workload *w, shoal_type type, unsigned variant)
-{
-    return type != SHOAL_INT && (w->c.variants & variant);
-}
-
-static placement layout_of(const workload *w, const storage *s, shape sizes)
-{
-    placement p = {.m = extent(sizes, s->rows), .n = extent(sizes, s->columns)};
-    p.ld = larger(1, p.m + (is_laid_out(w, s->type, VARIANT_PADDED) ? PADDING : 0));
-    p.bytes = p.m > 0 ? (size_t)p.ld * (size_t)p.n * bytes_of(s->type) : 0;
-    return p;
-}
-
-placement place_of(const workload *w, int x, int member)
-{
-    const storage *s = &w->x[x];
-    placement p = layout_of(w, s, shape_of_member(w, member));
-    p.data = s->data + (s->offsets ? s->offsets[member] : (size_t)member * p.bytes);
-    return p;
-}
-
-static size_t index_of(const storage *s, int ld, int i, int j)
-{
-    return s->swapped ? (size_t)i * (size_t)ld + (size_t)j : (size_t)j * (size_t)ld + (size_t)i;
-}
-
-/* A column at a time: a copy of a large member would cost more in fresh pages than in work. */
-static void pack_input(const workload *w, int x, int member, shape sizes, void *bytes)
-{
-    const storage *s = &w->x[x];
-    const placement p = layout_of(w, s, sizes);
-    const matrix column = zero_matrix(s->swapped ? p.n : p.m, 1);
-    for (int j = 0; j < (s->swapped ? p.m : p.n); j++) {
-        input_column(&w->c, x, member, j, column);
-        for (int i = 0; i < column.m; i++)
-            store_element(s->type, bytes, index_of(s, p.ld, i, j),
-                          s->conjugated ? conj(column.entries[i]) : column.entries[i]);
-    }
-    free_matrix(column);
-}
-
-void unpack_column(const workload *w, int x, int member, const void *bytes, int j, matrix column)
-{
-    const storage *s = &w->x[x];
-    const int ld = place_of(w, x, member).ld;
-    for (int i = 0; i < column.m; i++) {
-        const double complex value = load_element(s->type, bytes, index_of(s, ld, i, j));
-        column.entries[i] = s->conjugated ? conj(value) : value;
-    }
-}
-
-matrix unpacked(const workload *w, int x, int member, const void *bytes)
-{
-    const placement p = place_of(w, x, member);
-    const matrix a = w->x[x].swapped ? zero_matrix(p.n, p.m) : zero_matrix(p.m, p.n);
-    for (int j = 0; j < a.n; j++)
-        unpack_column(w, x, member, bytes, j, column_of(a, j));
-    return a;
-}
+enum { ALIGNMENT = 256, LARGEST_SMALL_FRONT = 1024 };
 
 /* Sharing out the device's memory. */
 
 static void describe_operand(workload *w, int x)
 {
     const role *r = &w->c.routine->roles[x];
-    const bool adjoint = w->c.variants & r->adjoint_in;
+    const bool adjoint = all_variants(&w->c) & r->adjoint_in;
     const shoal_type type = operand_type(&w->c, x);
     const bool swapped = adjoint != is_laid_out(w, type, VARIANT_ROW_MAJOR);
     const size_t count = (size_t)w->c.count;
@@ -97,7 +25,8 @@ static void describe_operand(workload *w, int x)
                    .rows = swapped ? r->columns : r->rows,
                    .columns = swapped ? r->rows : r->columns,
                    .swapped = swapped,
-                   .conjugated = adjoint};
+                   .conjugated = adjoint,
+                   .reversed = all_variants(&w->c) & r->reversed_in};
     if (!w->members.orders) {
         s->bytes = count * layout_of(w, s, w->c.shape).bytes;
         return;
@@ -141,6 +70,7 @@ static double share_memory(workload *w, arena a, bool with_pointers)
     }
     if (w->members.orders) {
         w->device_orders = take(&a, count * sizeof(int));
+        w->device_orders_less_one = take(&a, count * sizeof(int));
         w->device_pivots = w->members.pivots ? take(&a, count * sizeof(int)) : NULL;
         w->pool = take(&a, pool_bytes);
         w->pool_pointers = take(&a, count * sizeof(void *));
@@ -189,15 +119,30 @@ static size_t upload_pool(workload *w, int x, char *to)
     return (size_t)members * p.bytes;
 }
 
-/* Pivots depend on the member's order, so they cannot be cut from the pool. */
+/* For an operand that depends on the member's order, and so cannot be cut from the pool. */
 static void upload_each_member(workload *w, int x)
 {
     const storage *s = &w->x[x];
     char *bytes = host_array(s->bytes, 1);
+#pragma omp parallel for schedule(guided)
     for (int b = 0; b < w->c.count; b++)
         pack_input(w, x, b, shape_of_member(w, b), bytes + s->offsets[b]);
     upload(w, s->data, bytes, s->bytes, 1);
     free(bytes);
+}
+
+/* Only copies of one member of the pool change places, so the input of each place stays the same,
+ * and so does its output. */
+static void shuffle(void **pointers, int count, int pool_members)
+{
+    uint64_t state = 1;
+    for (int b = count - 1; b >= pool_members; b--) {
+        const int copies = b / pool_members + 1;
+        const int other = b - pool_members * (int)(draw(&state) * copies);
+        void *kept = pointers[b];
+        pointers[b] = pointers[other];
+        pointers[other] = kept;
+    }
 }
 
 /* Writes each member's address and leading dimension: in the pool, or in the operand itself. */
@@ -213,6 +158,8 @@ static void upload_places(workload *w, int x, bool in_pool)
         pointers[b] = in_pool ? w->pool + (size_t)(b % pool_members) * p.bytes : p.data;
         ld[b] = p.ld;
     }
+    if (!w->members.orders && (w->c.variants & VARIANT_POINTERS))
+        shuffle(pointers, w->c.count, pool_members);
     upload(w, in_pool ? w->pool_pointers : s->pointers, pointers, count, sizeof(void *));
     if (s->ld)
         upload(w, in_pool ? w->pool_ld : s->ld, ld, count, sizeof(int));
@@ -223,6 +170,8 @@ static void upload_places(workload *w, int x, bool in_pool)
 /* NULL where the members do not differ. */
 static const int *device_extents(const workload *w, axis a, level l)
 {
+    if (a == AXIS_M_LESS_ONE)
+        return w->device_orders_less_one + l.first;
     if (follows_order(w->c.routine, a))
         return w->device_orders + l.first;
     return a == AXIS_K && w->device_pivots ? w->device_pivots + l.first : NULL;
@@ -251,7 +200,8 @@ static void fill_operand(workload *w, int x)
     const storage *s = &w->x[x];
     if (s->pointers)
         upload_places(w, x, false);
-    if (w->members.orders && s->type == SHOAL_INT) {
+    if (w->members.orders &&
+        (s->type == SHOAL_INT || s->reversed || is_derived(&w->c.routine->roles[x]))) {
         upload_each_member(w, x);
     } else if (w->members.orders) {
         const level all = {0, w->c.count, w->c.shape};
@@ -267,17 +217,27 @@ static void fill_operand(workload *w, int x)
         copy_on_device(w, s->original, s->data, s->bytes);
 }
 
+static void upload_sizes(workload *w)
+{
+    const size_t count = (size_t)w->c.count;
+    int *less_one = host_array(count, sizeof(int));
+    for (int b = 0; b < w->c.count; b++)
+        less_one[b] = extent(shape_of_member(w, b), AXIS_M_LESS_ONE);
+    upload(w, w->device_orders, w->members.orders, count, sizeof(int));
+    upload(w, w->device_orders_less_one, less_one, count, sizeof(int));
+    if (w->members.pivots)
+        upload(w, w->device_pivots, w->members.pivots, count, sizeof(int));
+    free(less_one);
+}
+
 bool set_up_workload(workload *w, machine *m, const bench_case *c, bool with_peer)
 {
     *w = (workload){.machine = m, .c = *c, .members = roster_of(c)};
     if (c->routine->of_fronts && top_level(w->members).bounds.n > LARGEST_SMALL_FRONT)
         w->peer_omits = LARGEST_SMALL_FRONT;
-    const unsigned variants = c->variants | (with_peer ? WITH_PEER : 0);
-    for (int x = 0; x < MAX_ROLES; x++) {
-        const role *r = &c->routine->roles[x];
-        if (r->flow != UNUSED && (r->only_in & ~variants) == 0 && extent(c->shape, r->columns) > 0)
+    for (int x = 0; x < MAX_ROLES; x++)
+        if (has_operand(c, x, with_peer ? WITH_PEER : 0))
             describe_operand(w, x);
-    }
 
     const bool with_pointers = w->members.orders || (c->variants & VARIANT_POINTERS) ||
                                (with_peer && m->platform->peer_takes_pointers);
@@ -291,9 +251,7 @@ bool set_up_workload(workload *w, machine *m, const bench_case *c, bool with_pee
                  with_pointers);
 
     if (w->members.orders)
-        upload(w, w->device_orders, w->members.orders, (size_t)w->c.count, sizeof(int));
-    if (w->members.pivots)
-        upload(w, w->device_pivots, w->members.pivots, (size_t)w->c.count, sizeof(int));
+        upload_sizes(w);
     for (int x = 0; x < MAX_ROLES; x++)
         if (w->x[x].present)
             fill_operand(w, x);
@@ -313,6 +271,7 @@ void free_workload(workload *w)
 arguments arguments_for(const workload *w, level l)
 {
     arguments a = {.queue = w->machine->queue,
+                   .variants = all_variants(&w->c),
                    .is = options_of(w->c.variants),
                    .pivots = w->device_pivots ? w->device_pivots + l.first : NULL,
                    .max_pivots = l.bounds.k,
@@ -332,10 +291,8 @@ void restore_level(const workload *w, level l)
         const storage *s = &w->x[x];
         if (!s->original)
             continue;
-        char *start = place_of(w, x, l.first).data;
-        const placement last = place_of(w, x, l.first + l.count - 1);
-        copy_on_device(w, start, s->original + (start - s->data),
-                       (size_t)(last.data - start) + last.bytes);
+        const placement all = place_of_level(w, x, l);
+        copy_on_device(w, all.data, s->original + (all.data - s->data), all.bytes);
     }
 }
 
@@ -346,13 +303,13 @@ void spoil_info(const workload *w)
     repeat(w, (char *)w->info, sizeof spoiled, (size_t)w->c.count * sizeof spoiled);
 }
 
-peer_call peer_call_for(const workload *w, const peer_library *library, bool second_way)
+peer_call peer_call_for(const workload *w, const peer_library *library, peer_way way)
 {
     return (peer_call){.library = library,
                        .type = w->c.type,
                        .is = options_of(w->c.variants),
-                       .second_way = second_way,
-                       .by_pointers = w->c.variants & VARIANT_POINTERS,
+                       .variants = all_variants(&w->c),
+                       .second_way = way.second,
                        .count = w->c.count};
 }
 

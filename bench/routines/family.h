@@ -8,13 +8,17 @@
 
 /* Each ends in an entry without a name. */
 extern const routine blas_family[], cholesky_family[], lu_family[], inverse_family[],
-    front_family[], covariance_family[];
+    front_family[], covariance_family[], qr_family[], reflector_family[], eigen_family[];
 
 /* Flops, by their leading terms. */
 double no_flops(shape s);
 double herk_flops(shape s);
 double solve_flops(shape s);    /* with two triangles */
 double cholesky_flops(shape s); /* and its solve */
+double qr_flops(shape s);       /* and of forming its Q */
+
+/* Of applying the reflectors of an m x k matrix to n vectors. */
+double reflection_flops(double m, double n, double k);
 
 /* Roles. */
 #define TRIANGLE(how)                                                                              \
@@ -27,5 +31,15 @@ double cholesky_flops(shape s); /* and its solve */
         AXIS_N, AXIS_NRHS, .flow = IN_PLACE                                                        \
     }
 #define PIVOTS(rows, how) [IPIV] = {(rows), AXIS_ONE, (how), .filling = EXCHANGES}
+
+/* In the variant `reversed`, LAPACK has the reflectors from last to first. */
+#define TAUS_OF(rows, how, reversed)                                                               \
+    [TAU] = {(rows), AXIS_ONE, (how), (how) == INPUT ? TAUS : RANDOM, .reversed_in = (reversed)}
+
+/* What Q multiplies: from the right, its adjoint. */
+#define REFLECTED(reversed)                                                                        \
+    {                                                                                              \
+        AXIS_M, AXIS_N, IN_PLACE, .adjoint_in = VARIANT_RIGHT, .reversed_in = (reversed)           \
+    }
 
 #endif

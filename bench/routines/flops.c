@@ -20,3 +20,14 @@ double cholesky_flops(shape s)
 {
     return 1.0 * s.n * s.n * s.n / 3 + solve_flops(s);
 }
+
+double reflection_flops(double m, double n, double k)
+{
+    return 2 * n * k * (2 * m - k);
+}
+
+double qr_flops(shape s)
+{
+    const double k = smaller(s.m, s.n);
+    return 2 * k * k * (larger(s.m, s.n) - k / 3);
+}

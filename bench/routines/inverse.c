@@ -44,9 +44,7 @@ static shoal_status call_trtri(const arguments *a)
 /* |P^T - A X| / (n |A| |X| eps), which is the right residual of the inverse X of P A. */
 static double right_inverse_ratio(const sample *s, matrix a, matrix x)
 {
-    const matrix residual = zero_matrix(a.n, a.n);
-    for (int j = 0; j < a.n; j++)
-        *entry(residual, j, j) = 1;
+    const matrix residual = identity_matrix(a.n, a.n);
     exchange_rows_of(residual, s->before[IPIV]);
     add_product(residual, -1, SHOAL_NO_TRANS, a, SHOAL_NO_TRANS, x);
     const double ratio = one_norm(residual) / (a.n * one_norm(a) * one_norm(x) * s->epsilon);

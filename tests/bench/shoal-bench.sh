@@ -44,11 +44,25 @@ refuses_file() { # message text option...
 
 every_routine_is_right() {
     local variants
-    for variants in plain upper,trans,weights,padded right,pointers row-major; do
-        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 184 ]] &&
+    for variants in plain upper,trans,weights,padded,backward right,pointers,rowwise row-major; do
+        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 296 ]] &&
             ! grep -q wrong log || return
     done
     run -p all -n 40 -b 20 --sizes skewed --plan all && grep -q ',split 20,' out
+}
+
+tall_and_wide_members_are_right() {
+    local variants
+    for variants in plain trans,backward right,rowwise; do
+        run geqrf geqlf gelqf gels unmqr unmql unmlq ungqr larft larfb -p sz -m 3,21 -n 8 -r 2 -b 3 \
+            -v $variants && [[ $(grep -c ',ok$' out) == 40 ]] && ! grep -q wrong log || return
+    done
+}
+
+sets_the_batch_by_its_footprint() {
+    run potrf gemm -n 8 --footprint 48K,1.5MiB && [[ $(cut -d, -f7 out | xargs) == 'batch 32 1024 96 3072' ]] &&
+        exits 2 'not a size' -f 4096 && exits 2 'contradicts --batch' -f 1M -b 3 &&
+        exits 2 'one number or a list' -b 65,536
 }
 
 splits_lu_by_its_columns() {
@@ -185,6 +199,8 @@ check() {
 }
 
 check every_routine_is_right
+check tall_and_wide_members_are_right
+check sets_the_batch_by_its_footprint
 check splits_lu_by_its_columns
 check fronts_are_right
 check reads_fronts_as_people_save_them
