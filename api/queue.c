@@ -1,7 +1,11 @@
 /* A queue's life and settings. */
+#define _GNU_SOURCE /* for secure_getenv */
 #include "api/queue.h"
 
+#include "aux/tuning_file.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 outcome outcome_of(shoal_queue *queue, const char *routine)
 {
@@ -13,9 +17,9 @@ outcome outcome_of(shoal_queue *queue, const char *routine)
 shoal_status queue_set_rules(shoal_queue *queue, const char *rules)
 {
     const backend *b = queue->device->backend;
-    const char *const texts[] = {queue->device->chip_table, rules};
+    const char *const texts[] = {queue->device->chip_table, queue->loaded_rules, rules};
     outcome o = outcome_of(queue, "tuning");
-    queue->tuning = (tuning){0};
+    memset(queue->tuning.rule_count, 0, sizeof queue->tuning.rule_count);
     tuning_prepend(&queue->tuning, b->table, b->kernels, &o);
     for (operation op = 0; op < OP_COUNT; op++)
         queue->offers[op] = queue->tuning.rule_count[op] > 0;
@@ -23,6 +27,33 @@ shoal_status queue_set_rules(shoal_queue *queue, const char *rules)
         if (texts[i])
             tuning_prepend(&queue->tuning, texts[i], b->kernels, &o);
     return o.status;
+}
+
+static shoal_status load_tuning(shoal_queue *queue, const char *path, outcome *o)
+{
+    const device *d = queue->device;
+    char *rules = path ? read_tuning_file(path, d->name, d->backend->kernels, o) : NULL;
+    if (o->status != SHOAL_OK)
+        return o->status;
+    free(queue->loaded_rules);
+    queue->loaded_rules = rules;
+    return queue_set_rules(queue, NULL);
+}
+
+shoal_status shoal_queue_load_tuning(shoal_queue *queue, const char *path)
+{
+    outcome o = outcome_of(queue, "queue_load_tuning");
+    return queue ? load_tuning(queue, path, &o) : o.status;
+}
+
+/* The variable speaks to all of a program's queues, so a file for another device is no error. */
+static shoal_status follow_environment(shoal_queue *queue)
+{
+    const char *path = secure_getenv("SHOAL_TUNING");
+    outcome o = outcome_of(queue, "queue_create: SHOAL_TUNING");
+    if (path && *path)
+        load_tuning(queue, path, &o);
+    return o.status == SHOAL_UNSUPPORTED ? SHOAL_OK : o.status;
 }
 
 static shoal_status start_log(shoal_queue *queue)
@@ -55,11 +86,8 @@ static shoal_status create(shoal_queue **queue, const backend *b)
     return shoal_queue_set_allocator(q, NULL);
 }
 
-shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind)
+static shoal_status create_of_kind(shoal_queue **queue, shoal_backend kind)
 {
-    if (!queue)
-        return SHOAL_INVALID_ARGUMENT;
-    *queue = NULL;
     switch (kind) {
     case SHOAL_AUTO:
         return create(queue, &cuda_backend) == SHOAL_OK ? SHOAL_OK : create(queue, &cpu_backend);
@@ -71,11 +99,22 @@ shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind)
     return SHOAL_INVALID_ARGUMENT;
 }
 
+/* The back end is chosen before the tuning file is read, which thus has no say in it. */
+shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind)
+{
+    if (!queue)
+        return SHOAL_INVALID_ARGUMENT;
+    *queue = NULL;
+    const shoal_status status = create_of_kind(queue, kind);
+    return status == SHOAL_OK ? follow_environment(*queue) : status;
+}
+
 void shoal_queue_destroy(shoal_queue *queue)
 {
     if (queue && queue->device) {
         (void)shoal_queue_free(queue, queue->log);
         queue->device->backend->close(queue->device);
+        free(queue->loaded_rules);
     }
     free(queue);
 }

@@ -7,6 +7,7 @@
 struct shoal_queue {
     device *device;
     tuning tuning;
+    char *loaded_rules;    /* those of its tuning file, or NULL */
     bool offers[OP_COUNT]; /* the back end's own table has rules for the operation */
     shoal_allocator allocator;
     size_t *query;    /* not NULL in query mode */
@@ -18,8 +19,8 @@ struct shoal_queue {
 /* Starts the outcome of a public call; a NULL queue is an error without a message. */
 outcome outcome_of(shoal_queue *queue, const char *routine);
 
-/* Gives the queue its built-in tuning table with `rules`, which may be NULL, before it. This is how
- * the tests and the bench force a kernel. */
+/* Makes the queue's table anew: `rules`, which may be NULL, then the rules of its tuning file, then
+ * the built-in ones. This is how the tests and the bench force a kernel. */
 C_LINKAGE shoal_status queue_set_rules(shoal_queue *queue, const char *rules);
 
 #endif

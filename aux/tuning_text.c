@@ -1,25 +1,76 @@
 /* Reads the rules of a tuning table from text. */
-#include "aux/tuning.h"
+#include "aux/tuning_text.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { FIELDS = 7, FIELD_SIZE = 32, LINE_SIZE = 256 };
+enum { FIELDS = 7 };
+
+/* The bytes of the separator at the start of `text`, or 0. Editors and spreadsheets add those
+ * outside ASCII: a byte order mark, three kinds of space, and curly quotes. */
+static size_t separator_length(const char *text)
+{
+    static const char *const others[] = {u8"\uFEFF", u8"\u00A0", u8"\u202F",
+                                         u8"\u200B", u8"\u201C", u8"\u201D"};
+    for (int i = 0; (unsigned char)*text > '~' && i < LENGTH(others); i++)
+        if (strncmp(text, others[i], strlen(others[i])) == 0)
+            return strlen(others[i]);
+    return strchr(" \t\f,;|:=\"'`\x1A", *text) != NULL;
+}
+
+static void append(text_line *line, int *length, char c)
+{
+    line->too_long = *length == LINE_SIZE - 1;
+    if (!line->too_long)
+        line->fields[(*length)++] = c >= ' ' && c <= '~' ? c : '?';
+}
+
+static void read_fields(text_line *line)
+{
+    const char *end = line->next + strcspn(line->next, "#\r\n");
+    int length = 0;
+    bool separated = false;
+    for (const char *at = line->next; at < end;) {
+        const size_t gap = separator_length(at);
+        if (gap == 0 && separated && length > 0)
+            append(line, &length, ' ');
+        if (gap == 0)
+            append(line, &length, *at++);
+        separated = gap > 0;
+        at += gap;
+    }
+    line->fields[length] = '\0';
+}
+
+bool next_text_line(text_line *line)
+{
+    while (*line->next) {
+        read_fields(line);
+        line->number++;
+        line->next += strcspn(line->next, "\r\n");
+        line->next += *line->next == '\r';
+        line->next += *line->next == '\n';
+        if (*line->fields)
+            return true;
+    }
+    return false;
+}
 
 static bool read_operation(const char *field, operation *op)
 {
     for (*op = 0; *op < OP_COUNT; ++*op)
-        if (strcmp(field, operation_name(*op)) == 0)
+        if (strcasecmp(field, operation_name(*op)) == 0)
             return true;
     return false;
 }
 
 static bool read_types(const char *field, rule *r)
 {
-    static const char letters[] = "sdcz";
-    r->only_variable = *field == 'v';
+    static const char letters[] = "sdczSDCZ";
+    r->only_variable = *field == 'v' || *field == 'V';
     field += r->only_variable;
     if (strcmp(field, "*") == 0) {
         r->types = ~0U;
@@ -29,7 +80,7 @@ static bool read_types(const char *field, rule *r)
         const char *letter = strchr(letters, *field);
         if (!letter)
             return false;
-        r->types |= 1U << (SHOAL_S + (letter - letters));
+        r->types |= 1U << (SHOAL_S + (letter - letters) % 4);
     }
     return r->types != 0;
 }
@@ -48,11 +99,10 @@ static bool read_limit(const char *field, int *limit)
 
 static bool read_kernel(const char *field, operation op, const kernel *const *kernels, rule *r)
 {
-    r->kernel = NULL;
     for (; *kernels; kernels++)
-        if ((*kernels)->op == op && strcmp(field, (*kernels)->name) == 0)
+        if ((*kernels)->op == op && strcasecmp(field, (*kernels)->name) == 0)
             r->kernel = *kernels;
-    return r->kernel || (can_split(op) && strcmp(field, "split") == 0);
+    return r->kernel || (can_split(op) && strcasecmp(field, "split") == 0);
 }
 
 static bool read_parameter(const char *field, rule *r)
@@ -65,12 +115,13 @@ static bool read_parameter(const char *field, rule *r)
     return !r->kernel;
 }
 
-/* Returns what is wrong with the line, or NULL. */
-static const char *read_rule(const char *line, const kernel *const *kernels, operation *op, rule *r)
+const char *read_rule(const text_line *line, const kernel *const *kernels, operation *op, rule *r)
 {
-    char f[FIELDS + 1][FIELD_SIZE];
-    if (sscanf(line, "%31s %31s %31s %31s %31s %31s %31s %31s", f[0], f[1], f[2], f[3], f[4], f[5],
-               f[6], f[7]) != FIELDS)
+    char f[FIELDS + 1][LINE_SIZE];
+    if (line->too_long)
+        return "it is too long";
+    if (sscanf(line->fields, "%255s %255s %255s %255s %255s %255s %255s %255s", f[0], f[1], f[2],
+               f[3], f[4], f[5], f[6], f[7]) != FIELDS)
         return "a rule has 7 fields: operation, types, order, breadth, count, kernel, parameter";
     if (!read_operation(f[0], op))
         return "there is no such operation";
@@ -78,47 +129,36 @@ static const char *read_rule(const char *line, const kernel *const *kernels, ope
         return "the types are * or letters from sdcz, after a v if the rule is for variable sizes";
     if (!read_limit(f[2], &r->order) || !read_limit(f[3], &r->breadth) ||
         !read_limit(f[4], &r->count))
-        return "a limit is * or a whole number";
-    if (!read_kernel(f[5], *op, kernels, r))
+        return "a limit is * or a whole number in plain digits, up to 2147483647";
+    r->kernel = NULL;
+    if (kernels && !read_kernel(f[5], *op, kernels, r))
         return "this back end has no such kernel for the operation";
     if (!read_parameter(f[6], r))
         return "the kernel does not take this parameter";
     return NULL;
 }
 
-/* `added` counts the new rules of each operation, which stay in their own order. */
-static const char *add_line(tuning *t, int added[OP_COUNT], const char *line,
-                            const kernel *const *kernels)
-{
-    if (line[strspn(line, " \t")] == '\0')
-        return NULL;
-    operation op = OP_COUNT;
-    rule r;
-    const char *fault = read_rule(line, kernels, &op, &r);
-    if (fault)
-        return fault;
-    if (t->rule_count[op] == MAX_RULES)
-        return "the operation has too many rules";
-    rule *place = &t->rules[op][added[op]];
-    memmove(place + 1, place, (size_t)(t->rule_count[op]++ - added[op]++) * sizeof(rule));
-    *place = r;
-    return NULL;
-}
-
+/* The first reading checks and counts, so that the second cannot fail. */
 shoal_status tuning_prepend(tuning *t, const char *text, const kernel *const *kernels, outcome *o)
 {
-    tuning extended = *t;
     int added[OP_COUNT] = {0};
-    for (int number = 1; *text; number++) {
-        char line[LINE_SIZE];
-        const int length = snprintf(line, sizeof line, "%.*s", (int)strcspn(text, "#\r\n"), text);
-        const char *fault =
-            length < LINE_SIZE ? add_line(&extended, added, line, kernels) : "it is too long";
+    operation op = OP_COUNT;
+    rule r;
+    for (text_line line = {.next = text}; next_text_line(&line);) {
+        const char *fault = read_rule(&line, kernels, &op, &r);
+        if (!fault && t->rule_count[op] + ++added[op] > MAX_RULES)
+            fault = "the operation has too many rules";
         if (fault)
-            return fail(o, SHOAL_INVALID_ARGUMENT, "line %d (\"%s\"): %s", number, line, fault);
-        text += strcspn(text, "\n");
-        text += *text == '\n';
+            return fail(o, SHOAL_INVALID_ARGUMENT, "line %d (\"%.60s\"): %s", line.number,
+                        line.fields, fault);
     }
-    *t = extended;
+    for (op = 0; op < OP_COUNT; op++) {
+        memmove(t->rules[op] + added[op], t->rules[op], (size_t)t->rule_count[op] * sizeof r);
+        t->rule_count[op] += added[op];
+    }
+    int placed[OP_COUNT] = {0};
+    for (text_line line = {.next = text}; next_text_line(&line);)
+        if (!read_rule(&line, kernels, &op, &r))
+            t->rules[op][placed[op]++] = r;
     return SHOAL_OK;
 }

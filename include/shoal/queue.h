@@ -13,7 +13,12 @@ typedef enum { SHOAL_AUTO, SHOAL_CPU, SHOAL_CUDA } shoal_backend;
 
 /* Makes a queue. A CUDA queue stays on the device that is current now, and starts with a stream of
  * its own. SHOAL_AUTO takes the GPU where one can be used, and else the CPU, where each call
- * returns when it is done. On failure *queue is NULL, and shoal_status_string says why. */
+ * returns when it is done. On failure *queue is NULL, and shoal_status_string says why.
+ *
+ * The new queue then loads the tuning file that the environment variable SHOAL_TUNING names, if
+ * any, and passes over one for another device. A file that is unreadable or malformed is the one
+ * failure that leaves a queue, on the built-in table: shoal_queue_error gives the cause and the
+ * line. So destroy *queue whatever the status. */
 SHOAL_API shoal_status shoal_queue_create(shoal_queue **queue, shoal_backend kind);
 
 /* Waits for the queue's work and frees it. NULL is allowed. */
@@ -24,6 +29,13 @@ SHOAL_API shoal_backend shoal_queue_backend(const shoal_queue *queue);
 
 /* The name of the queue's device, such as "NVIDIA H200" or "CPU". It lasts as long as the queue. */
 SHOAL_API const char *shoal_queue_device(const shoal_queue *queue);
+
+/* Puts the rules of a tuning file, as `shoal-bench tune` writes it, before the built-in ones, in
+ * place of those of any earlier file; NULL leaves only the built-in ones. Returns SHOAL_UNSUPPORTED
+ * if the file is for other devices only, and SHOAL_INVALID_ARGUMENT if it is unreadable, malformed
+ * or of a newer format. The queue then stays as it was. Rules can change the rounding of results,
+ * and the scratch that a call takes. */
+SHOAL_API shoal_status shoal_queue_load_tuning(shoal_queue *queue, const char *path);
 
 /* Waits for the work on the queue's current stream. Returns SHOAL_MEMBER_FAILED if, since the last
  * sync, a member failed or was skipped in a call that had no `info` to say so. */
