@@ -47,6 +47,8 @@ LARGER_ORDERS := 4 7 17 33 132
 test-lapack: test-lapack-cpu test-lapack-emulator \
              $(if $(filter 1+,$(CUDA)$(if $(GPU_ARCHS),+)),test-lapack-gpu)
 
+# Whether Netlib's eigenvectors pass after hetrd turns on its last bits, and so on the processor.
+test-lapack-quick: export EXCEPT := hetrd
 test-lapack-quick: $(BUILD)/lapack/shim.so
 	$(call run_testers,cpu,0 1 2 5 20,3 17)
 

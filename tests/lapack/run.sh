@@ -4,8 +4,8 @@
 # usage: run.sh SHIM FOLDER ORDERS [SUITE...]
 #
 # FOLDER gets each run's input and output. ORDERS are those of the matrices, as "0 1 5". A SUITE is
-# the first word of a line below; the default is all. TYPES=dz narrows the precisions, and shim.h
-# has the shim's own variables.
+# the first word of a line below; the default is all, but for the one in EXCEPT. TYPES=dz narrows
+# the precisions, and shim.h has the shim's own variables.
 set -u -o pipefail
 export LC_ALL=C OMP_WAIT_POLICY=passive
 
@@ -16,26 +16,39 @@ shift 3
 libraries=/usr/lib/$(cc -print-multiarch)
 
 # Only the routines of a line go to Shoal, so that Netlib computes the residuals. The names are
-# those for complex types.
+# those for complex types. The second list is of routines that only the CPU has.
 #
-# suite  tester  its paths  routines
+# suite   tester  its paths    routines
 suites='
-blas     blas    -          gemm herk trsm
-lu       linear  GE         getrf getrs gesv getri laswp
-cholesky linear  PO         potrf potrs posv potri
-triangle linear  TR         trtri laset lacpy
+blas      blas    -            gemm herk trsm
+lu        linear  GE           getrf getrs gesv getri laswp
+cholesky  linear  PO           potrf potrs posv potri
+triangle  linear  TR           trtri laset lacpy
+'
+[[ ${SHOAL_TEST_BACKEND:-} == cuda ]] || suites+='
+qr        linear  QR,QL,LQ     geqrf geqlf gelqf
+q         linear  QR,QL,LQ     unmqr unmql unmlq ungqr
+block     linear  QR,QL,LQ,RQ  larft larfb
+gels      linear  LS           gels
+hetrd     eigen   9,10         hetrd unmtr ungtr
+heev      eigen   9            heev
 '
 
 # The inputs are read by position, a line for each count and each list.
 counted() { printf '%s\n' $# "$*"; }
 
+orders_up_to() { # limit
+    local sizes=() n
+    for n in "${orders[@]}"; do sizes+=($((n < $1 ? n : $1))); done
+    counted "${sizes[@]}"
+}
+
 # The tester's limit is order 65.
 blas_input() { # type paths routine...
-    local sizes=() n alpha=(0 1 0.7) beta=(0 1 1.3)
-    for n in "${orders[@]}"; do sizes+=($((n < 65 ? n : 65))); done
+    local alpha=(0 1 0.7) beta=(0 1 1.3)
     [[ $1 == [cz] ]] && alpha=('(0,0)' '(1,0)' '(0.7,-0.9)') beta=('(0,0)' '(1,0)' '(1.3,-1.1)')
     printf '%s\n' "'/dev/stdout'" 7 "'unused'" -1 F F T 16.0
-    counted "${sizes[@]}"
+    orders_up_to 65
     counted "${alpha[@]}"
     counted "${beta[@]}"
     shift 2
@@ -56,10 +69,24 @@ linear_input() { # type paths
     for path in ${2//,/ }; do echo "${1^^}$path"; done
 }
 
+# The threshold is that of LAPACK's own input file, which also leaves out the ninth kind of matrix.
+# Netlib's own inverse iteration and MRRR, which take the results of hetrd, miss it now and then: on
+# the tenth kind, and at order 132.
+eigen_input() { # type kinds-to-leave-out
+    local kinds
+    mapfile -t kinds < <(seq 21 | grep -vxE "${2//,/|}")
+    echo 'SEP: the Hermitian eigenproblem'
+    orders_up_to 50
+    counted 3         # block sizes
+    printf '%s\n' 2 0 # the least of them, and their crossover points
+    printf '%s\n' 50.0 T T T 1 "SEP ${#kinds[@]}" "${kinds[*]}"
+}
+
 program_of() { # tester type
     case $1 in
     blas) echo "$libraries/blas/xblat3$2" ;;
     linear) echo "$libraries/lapack/xlintst$2" ;;
+    eigen) echo "$libraries/lapack/xeigtst$2" ;;
     esac
 }
 
@@ -69,18 +96,12 @@ has_passed() { # output
         ! grep -qiE 'fail|suspect|fatal|\*\*\*|returned info|not recognized|invalid' "$1"
 }
 
-# Prints how often Shoal answered. Only a GPU may lack a routine.
+# Prints how often Shoal answered, and fails if it never did.
 count_calls() { # log routine
-    local answered unsupported
-    read -r _ _ answered unsupported < <(grep "^shim: $2 " "$1")
-    if ((${answered:-0} > 0)); then
-        echo -n " $2 $answered"
-    elif ((${unsupported:-0} > 0)) && [[ ${SHOAL_TEST_BACKEND:-} == cuda ]]; then
-        echo -n " $2 unsupported"
-    else
-        echo -n " $2 NEVER"
-        return 1
-    fi
+    local answered
+    read -r _ _ answered < <(grep "^shim: $2 " "$1")
+    echo -n " $2 ${answered:-0}"
+    ((${answered:-0} > 0))
 }
 
 run() { # type suite tester paths routine...
@@ -104,7 +125,8 @@ run() { # type suite tester paths routine...
 
 runs=0 failures=0
 while read -ra line; do
-    ((${#line[@]} > 0)) && [[ $# == 0 || " $* " == *" ${line[0]} "* ]] || continue
+    [[ ${line[0]:-} && ${line[0]} != "${EXCEPT:-}" ]] || continue
+    [[ $# == 0 || " $* " == *" ${line[0]} "* ]] || continue
     for type in s d c z; do
         [[ ${TYPES:-sdcz} == *$type* ]] || continue
         run $type "${line[@]}" || failures=$((failures + 1))

@@ -60,6 +60,13 @@ shoal_diag diag_of(fortran_call *c, const char *letter)
     return option(c, letter, "NU", SHOAL_NON_UNIT);
 }
 
+shoal_trans adjoint_option(fortran_call *c, const char *letter)
+{
+    const shoal_trans trans = trans_of(c, letter);
+    require(c, trans != (is_complex(c->type) ? SHOAL_TRANS : SHOAL_CONJ_TRANS));
+    return trans;
+}
+
 static double part_at(shoal_type type, const void *x, int i)
 {
     return real_type(type) == SHOAL_S ? ((const float *)x)[i] : ((const double *)x)[i];
@@ -158,16 +165,14 @@ static bool answer(entry *e, const void *arguments)
     inside_shoal = true;
     const shoal_status status = e->translate(&c, arguments);
     inside_shoal = false;
-    const bool answered = c.queue && status != SHOAL_UNSUPPORTED;
-    if (answered) {
+    if (c.queue) {
         must(status);
         copy_back(&c);
+        e->answered++;
     }
-    e->answered += answered;
-    e->unsupported += c.queue && !answered;
     for (int i = 0; i < c.copy_count; i++)
         must(shoal_queue_free(queue, c.copies[i].device));
-    return answered;
+    return c.queue != NULL;
 }
 
 static bool is_listed(const char *name)
@@ -209,5 +214,5 @@ void enter(entry *e, void *first, va_list others)
 __attribute__((destructor)) static void print_counts(void)
 {
     for (const entry *e = routed_entries; e; e = e->next)
-        fprintf(stderr, "shim: %s %ld %ld\n", e->name, e->answered, e->unsupported);
+        fprintf(stderr, "shim: %s %ld\n", e->name, e->answered);
 }

@@ -4,7 +4,7 @@
  * SHOAL_SHIM_SEED      if set, each call gets random tuning rules, drawn from this seed
  * SHOAL_TEST_BACKEND   cuda, or else the CPU
  *
- * At exit it prints a line for each of those names: "shim: NAME ANSWERED UNSUPPORTED". */
+ * At exit it prints a line for each of those names: "shim: NAME ANSWERED". */
 #ifndef TESTS_LAPACK_SHIM_H
 #define TESTS_LAPACK_SHIM_H
 
@@ -41,6 +41,9 @@ shoal_side side_of(fortran_call *c, const char *letter);
 shoal_trans trans_of(fortran_call *c, const char *letter);
 shoal_diag diag_of(fortran_call *c, const char *letter);
 
+/* For the routines that take T only with real types, and C only with complex ones. */
+shoal_trans adjoint_option(fortran_call *c, const char *letter);
+
 shoal_scalar scalar_at(shoal_type type, const void *x);
 
 /* Batches of one member on the device. A column has n elements. */
@@ -65,7 +68,7 @@ typedef struct entry {
     /* From the first call on. */
     void (*netlib)(void *, ...);
     bool routed;
-    long answered, unsupported;
+    long answered;
     struct entry *next;
 } entry;
 
