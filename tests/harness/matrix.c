@@ -72,9 +72,10 @@ static size_t size_of(matrix a)
     return (size_t)a.m * (size_t)a.n;
 }
 
+/* With a spare column, since the zgemv of OpenBLAS 0.3.21 reads one element beyond a row. */
 static matrix zeros(int m, int n)
 {
-    return (matrix){m, n, transient((size_t)m * (size_t)n, sizeof(number))};
+    return (matrix){m, n, transient((size_t)m * ((size_t)n + 1) + 1, sizeof(number))};
 }
 
 static matrix copy_of(matrix a)
