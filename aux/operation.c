@@ -28,6 +28,11 @@ static const struct {
     [OP_UNMQR] = {"unmqr", .splits = true},
     [OP_HETRD] = {"hetrd", .splits = false},
     [OP_HEEV] = {"heev", .splits = false},
+    [OP_HETRF] = {"hetrf", .splits = true},
+    [OP_LAHEF] = {"lahef", .splits = false},
+    [OP_HETRS] = {"hetrs", .splits = false},
+    [OP_INERTIA] = {"inertia", .splits = false},
+    [OP_LASCL_2X2] = {"lascl_2x2", .splits = false},
 };
 
 const char *operation_name(operation op)

@@ -30,6 +30,11 @@ typedef enum {
     OP_UNMQR,
     OP_HETRD,
     OP_HEEV,
+    OP_HETRF,
+    OP_LAHEF,
+    OP_HETRS,
+    OP_INERTIA,
+    OP_LASCL_2X2,
     OP_COUNT
 } operation;
 

@@ -4,6 +4,7 @@
 #define BATCHED_DRIVERS_H
 
 #include "kernels/backend.h"
+#include "kernels/indefinite.h"
 
 driver copy_driver, pointers_driver, gemm_driver, trsm_driver, potrf_driver, getrf_nopiv_driver,
     cov_solve_driver, getrf_driver, laswp_driver, front_lu_driver, front_cholesky_driver,
@@ -54,6 +55,9 @@ typedef struct {
 driver hetrd_driver, unmtr_driver, ungtr_driver;
 
 driver heev_driver;
+
+/* These take the tasks of kernels/indefinite.h, with views that are not reversed yet. */
+driver hetrf_driver, hetrs_driver, inertia_driver, lascl_2x2_driver;
 
 /* B = T^-1 B. */
 void solve_with(call *c, triangle t, view b);

@@ -23,6 +23,7 @@
 #include <shoal/eigen.h>
 #include <shoal/front.h>
 #include <shoal/householder.h>
+#include <shoal/indefinite.h>
 #include <shoal/inverse.h>
 #include <shoal/lu.h>
 #include <shoal/queue.h>

@@ -138,6 +138,11 @@ static const kernel *const kernels[] = {
     &cpu_lanes_heev,
     &cpu_lapack_hetrd,
     &cpu_lapack_heev,
+    &cpu_hetrf,
+    &cpu_lahef,
+    &cpu_hetrs,
+    &cpu_inertia,
+    &cpu_lascl_2x2,
     NULL,
 };
 

@@ -56,6 +56,9 @@ extern const kernel cpu_blas_gemm;
 /* lapack.c */
 extern const kernel cpu_lapack_hetrd, cpu_lapack_heev;
 
+/* indefinite.c */
+extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_inertia, cpu_lascl_2x2;
+
 /* lanes.c */
 extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
     cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_invert, cpu_lanes_geqrf,

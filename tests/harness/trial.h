@@ -137,6 +137,7 @@ struct trial {
     void **pointers; /* for shoal_displace_pointers */
     const int *pivots, *first_child;
     int max_pivots;
+    int *counts; /* for shoal_inertia */
 };
 
 /* Whether the back end under test has the routine. */

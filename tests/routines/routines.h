@@ -15,6 +15,7 @@ extern const routine front_cholesky, front_cholesky_forward, front_cholesky_back
 extern const routine extend_add, gather, add_entries;
 extern const routine geqrf, geqlf, gelqf, unmqr, unmql, unmlq, ungqr, larft, larfb, gels;
 extern const routine hetrd, unmtr, ungtr, heev;
+extern const routine hetrf, hetrs, hesv, sytrf, sytrs, sysv, inertia, lascl_2x2;
 
 /* The tests of the contracts run over this list, so every routine belongs in it. */
 static const routine *const all_routines[] = {
@@ -37,7 +38,9 @@ static const routine *const all_routines[] = {
     &geqrf, &geqlf, &gelqf, &unmqr, &unmql, &unmlq, &ungqr, &larft, &larfb, &gels, &hetrd, &unmtr,
     &ungtr,
     /* shoal/eigen.h */
-    &heev, NULL};
+    &heev,
+    /* shoal/indefinite.h */
+    &hetrf, &hetrs, &hesv, &sytrf, &sytrs, &sysv, &inertia, &lascl_2x2, NULL};
 
 /* Passes over the routines that the back end under test lacks. */
 static inline const routine *take_offered(const routine *const **next)
