@@ -136,7 +136,7 @@ static shoal_batch varied_spaced(const fixture *f, operands x, const int *n, con
 /* What a call returned, and the image of the stage after it. */
 typedef struct {
     shoal_status status;
-    const void *image;
+    void *image;
 } result;
 
 static result result_of(const fixture *f, shoal_status status, const char *call)
@@ -160,6 +160,16 @@ static void expect_result(const fixture *f, result want, result got, const char 
 #define RESULT(f, call) (upload((f)->stage), result_of(f, call, #call))
 #define EXPECT_RESULT(f, want, call) expect_result(f, want, RESULT(f, call), #call)
 
+/* For a routine without `info`: the flat call also clears that. */
+static result with_info_cleared(const fixture *f, result r)
+{
+    if (r.status == SHOAL_OK) {
+        const char *info = downloaded(f->stage, f->info);
+        memset((char *)r.image + (info - (const char *)f->stage->after), 0, COUNT * sizeof(int));
+    }
+    return r;
+}
+
 /* Those of an operand's members, `offset` elements on. */
 static void expect_pointers(const fixture *f, shoal_type type, operands x, int offset, result got)
 {
@@ -171,24 +181,28 @@ static void expect_pointers(const fixture *f, shoal_type type, operands x, int o
 
 #define FLAT(name) shoal_s##name
 #define HERK(form) shoal_ssyrk_##form
+#define UNMQR(form) shoal_sormqr_##form
 #define NAME(name) name##_s
 #define ELEMENT float
 #include "tests/flat_calls.h"
 
 #define FLAT(name) shoal_d##name
 #define HERK(form) shoal_dsyrk_##form
+#define UNMQR(form) shoal_dormqr_##form
 #define NAME(name) name##_d
 #define ELEMENT double
 #include "tests/flat_calls.h"
 
 #define FLAT(name) shoal_c##name
 #define HERK(form) shoal_cherk_##form
+#define UNMQR(form) shoal_cunmqr_##form
 #define NAME(name) name##_c
 #define ELEMENT float complex
 #include "tests/flat_calls.h"
 
 #define FLAT(name) shoal_z##name
 #define HERK(form) shoal_zherk_##form
+#define UNMQR(form) shoal_zunmqr_##form
 #define NAME(name) name##_z
 #define ELEMENT double complex
 #include "tests/flat_calls.h"
@@ -219,6 +233,8 @@ COMPARE(triangular_solves)
 COMPARE(cholesky_calls)
 COMPARE(lu_calls)
 COMPARE(nopiv_calls)
+COMPARE(qr_calls)
+COMPARE(block_reflectors)
 
 Test(flat, pointers_to_pivots_are_set_and_displaced_in_place)
 {
@@ -259,6 +275,20 @@ Test(flat, an_empty_batch_needs_no_arrays)
     cr_expect_eq(shoal_zgetrf_vbatched(NULL, NULL, NULL, NULL, NULL, NULL, 0, q), SHOAL_OK);
     cr_expect_eq(shoal_zgetrf_batched(M, N, NULL, M, NULL, NULL, 0, q), SHOAL_OK);
     cr_expect_eq(shoal_zset_pointer(NULL, NULL, M, 0, 0, M, 0, q), SHOAL_OK);
+}
+
+Test(flat, workspace_queries_ask_for_the_least_and_need_no_operands)
+{
+    shoal_queue *q = main_stage()->queue;
+    int64_t bytes = -1;
+    double elements = 0;
+    cr_expect_eq(shoal_dormqr_batched(SHOAL_LEFT, SHOAL_TRANS, M, N, K, NULL, M, NULL, NULL, M,
+                                      NULL, &bytes, NULL, COUNT, q),
+                 SHOAL_OK);
+    cr_expect_eq(shoal_dgels_batched(SHOAL_NO_TRANS, M, N, K, NULL, M, NULL, M, &elements, -1, NULL,
+                                     COUNT, q),
+                 SHOAL_OK);
+    cr_expect(bytes == 0 && elements == 1);
 }
 
 static void expect_refusal(shoal_queue *q, shoal_status status, const char *cause)

@@ -229,7 +229,66 @@ static void NAME(nopiv_calls)(const fixture *f)
                   FLAT(getrf_nopiv_vbatched_max)(f->m, f->n, M, N, VARIED(a), f->info, COUNT, q));
 }
 
+static void NAME(qr_calls)(const fixture *f)
+{
+    shoal_queue *q = f->queue;
+    const shoal_batch A = sized(f, f->a, M, N), tau = sized(f, f->b, M, 1);
+    const shoal_batch panel = shoal_block(sized(f, f->a, COLUMNS, COLUMNS), AI, AJ, M, K);
+    result want = with_info_cleared(f, RESULT(f, shoal_geqrf(q, A, tau)));
+    EXPECT_RESULT(f, want, FLAT(geqrf_batched)(M, N, EQUAL(a), f->b.pointers, f->info, COUNT, q));
+    want = with_info_cleared(f, RESULT(f, shoal_geqrf(q, panel, shoal_displace(tau, K, 0))));
+    EXPECT_RESULT(f, want,
+                  FLAT(geqr2_batched)(M, K, f->a.pointers, AI, AJ, f->a.ld, f->b.pointers, K,
+                                      f->info, COUNT, q));
+
+    for (shoal_side side = SHOAL_LEFT; side <= SHOAL_RIGHT; side++) {
+        const bool left = side == SHOAL_LEFT;
+        const shoal_trans t = left ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
+        const shoal_batch V = sized(f, f->a, left ? M : N, K), C = sized(f, f->c, M, N);
+        want = with_info_cleared(f, RESULT(f, shoal_unmqr(q, side, t, V, tau, C)));
+        EXPECT_RESULT(f, want,
+                      UNMQR(batched)(side, t, M, N, K, EQUAL(a), f->b.pointers, EQUAL(c), NULL,
+                                     &(int64_t){0}, f->info, COUNT, q));
+
+        const int m = left ? M : N, n = left ? N : M;
+        want = RESULT(f, shoal_gels(q, t, sized(f, f->a, m, n), sized(f, f->b, M, K), f->info));
+        EXPECT_RESULT(
+            f, want,
+            FLAT(gels_batched)(t, m, n, K, EQUAL(a), EQUAL(b), NULL, 0, f->info, COUNT, q));
+    }
+}
+
+static void NAME(block_reflectors)(const fixture *f)
+{
+    shoal_queue *q = f->queue;
+    const shoal_batch T = sized(f, f->b, K, K), C = sized(f, f->c, M, N);
+    const shoal_scalar zero = shoal_real(0);
+    const shoal_batch panel = sized(f, f->a, M, K), tau = sized(f, f->c, K, 1);
+    result want = RESULT(f, shoal_larft(q, SHOAL_FORWARD, SHOAL_COLUMNWISE, panel, tau, T));
+    if (want.status == SHOAL_OK)
+        want = RESULT(f, shoal_laset(q, SHOAL_FULL, zero, zero, T) ||
+                             shoal_larft(q, SHOAL_FORWARD, SHOAL_COLUMNWISE, panel, tau, T));
+    EXPECT_RESULT(
+        f, want,
+        FLAT(larft_batched)(M, K, 0, EQUAL(a), f->c.pointers, EQUAL(b), NULL, 0, COUNT, q));
+
+    for (int variant = 0; variant < 4; variant++) {
+        const shoal_side side = SHOAL_LEFT + variant % 2;
+        const shoal_storage storage = SHOAL_COLUMNWISE + variant / 2;
+        const shoal_direction direction = variant == 1 ? SHOAL_BACKWARD : SHOAL_FORWARD;
+        const shoal_trans t = variant == 2 ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
+        const int order = side == SHOAL_LEFT ? M : N;
+        const shoal_batch V =
+            storage == SHOAL_COLUMNWISE ? sized(f, f->a, order, K) : sized(f, f->a, K, order);
+        want = RESULT(f, shoal_larfb(q, side, t, direction, storage, V, T, C));
+        EXPECT_RESULT(f, want,
+                      FLAT(larfb_gemm_batched)(side, t, direction, storage, M, N, K, EQUAL(a),
+                                               EQUAL(b), EQUAL(c), NULL, 0, NULL, 0, COUNT, q));
+    }
+}
+
 #undef FLAT
 #undef HERK
+#undef UNMQR
 #undef NAME
 #undef ELEMENT

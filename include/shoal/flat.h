@@ -33,24 +33,28 @@
 
 #define SHOAL_FLAT(name) shoal_s##name
 #define SHOAL_HERK(form) shoal_ssyrk_##form
+#define SHOAL_UNMQR(form) shoal_sormqr_##form
 #define SHOAL_ELEMENT float
 #define SHOAL_PART float
 #include <shoal/flat/calls.h>
 
 #define SHOAL_FLAT(name) shoal_d##name
 #define SHOAL_HERK(form) shoal_dsyrk_##form
+#define SHOAL_UNMQR(form) shoal_dormqr_##form
 #define SHOAL_ELEMENT double
 #define SHOAL_PART double
 #include <shoal/flat/calls.h>
 
 #define SHOAL_FLAT(name) shoal_c##name
 #define SHOAL_HERK(form) shoal_cherk_##form
+#define SHOAL_UNMQR(form) shoal_cunmqr_##form
 #define SHOAL_ELEMENT SHOAL_FLOAT_COMPLEX
 #define SHOAL_PART float
 #include <shoal/flat/calls.h>
 
 #define SHOAL_FLAT(name) shoal_z##name
 #define SHOAL_HERK(form) shoal_zherk_##form
+#define SHOAL_UNMQR(form) shoal_zunmqr_##form
 #define SHOAL_ELEMENT SHOAL_DOUBLE_COMPLEX
 #define SHOAL_PART double
 #include <shoal/flat/calls.h>

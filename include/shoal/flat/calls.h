@@ -102,6 +102,42 @@ SHOAL_API shoal_status SHOAL_FLAT(getf2_nopiv_batched)(int m, int n, SHOAL_OUTPU
                                                        int aj, int lda, int *info, int first_column,
                                                        int count, shoal_queue *queue);
 
+/* Householder reflectors. No workspace is used, so `work` may be NULL, and its sizes are ignored.
+ * Where no member can fail, `info` is set to 0. */
+
+SHOAL_API shoal_status SHOAL_FLAT(geqrf_batched)(int m, int n, SHOAL_OUTPUTS A, int lda,
+                                                 SHOAL_OUTPUTS tau, int *info, int count,
+                                                 shoal_queue *queue);
+
+/* geqrf on the block at row ai and column aj, with `tau` from element taui on. */
+SHOAL_API shoal_status SHOAL_FLAT(geqr2_batched)(int m, int n, SHOAL_OUTPUTS A, int ai, int aj,
+                                                 int lda, SHOAL_OUTPUTS tau, int taui, int *info,
+                                                 int count, shoal_queue *queue);
+
+/* Forward and by columns. All of T is formed, whatever `stair` is, with zeros under its diagonal.
+ */
+SHOAL_API shoal_status SHOAL_FLAT(larft_batched)(int n, int k, int stair, SHOAL_INPUTS V, int ldv,
+                                                 SHOAL_INPUTS tau, SHOAL_OUTPUTS T, int ldt,
+                                                 SHOAL_OUTPUTS work, int lwork, int count,
+                                                 shoal_queue *queue);
+SHOAL_API shoal_status SHOAL_FLAT(larfb_gemm_batched)(
+    shoal_side side, shoal_trans trans, shoal_direction direction, shoal_storage storage, int m,
+    int n, int k, SHOAL_INPUTS V, int ldv, SHOAL_INPUTS T, int ldt, SHOAL_OUTPUTS C, int ldc,
+    SHOAL_OUTPUTS work, int ldwork, SHOAL_OUTPUTS work_vt, int ldwork_vt, int count,
+    shoal_queue *queue);
+
+/* A negative *lwork is a query, which sets it to 0 and does nothing else. */
+SHOAL_API shoal_status SHOAL_UNMQR(batched)(shoal_side side, shoal_trans trans, int m, int n, int k,
+                                            SHOAL_INPUTS A, int lda, SHOAL_INPUTS tau,
+                                            SHOAL_OUTPUTS C, int ldc, void *work, int64_t *lwork,
+                                            int *info, int count, shoal_queue *queue);
+
+/* An `lwork` of -1 is a query, which sets work[0], on the host, to 1 and does nothing else. */
+SHOAL_API shoal_status SHOAL_FLAT(gels_batched)(shoal_trans trans, int m, int n, int nrhs,
+                                                SHOAL_OUTPUTS A, int lda, SHOAL_OUTPUTS B, int ldb,
+                                                SHOAL_ELEMENT *work, int lwork, int *info,
+                                                int count, shoal_queue *queue);
+
 /* Variable sizes. The calls without maxima copy the sizes to the host to find them, so they wait
  * for the queue, cannot be captured in a graph, and are refused in query mode. They leave the
  * failures of earlier calls for the next shoal_queue_sync. Arrays of sizes are only read, and need
@@ -190,5 +226,6 @@ SHOAL_API shoal_status SHOAL_FLAT(getrf_nopiv_vbatched)(const int *m, const int 
 
 #undef SHOAL_FLAT
 #undef SHOAL_HERK
+#undef SHOAL_UNMQR
 #undef SHOAL_ELEMENT
 #undef SHOAL_PART
