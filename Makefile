@@ -3,6 +3,7 @@
 # make demo       runs the examples and a short bench table
 # make test       runs the tests on the CPU, in the emulator, and on the GPU if there is one
 # make lint       checks the format, and runs clang-tidy
+# make python     the Python package; see docs/python.md
 # make install    installs under $(DESTDIR)$(PREFIX); see docs/install.md
 # make dist       a source archive of the last commit
 #
@@ -106,4 +107,4 @@ deps:
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d')
+-include $(shell find $(BUILD) -name venv -prune -o -name '*.d' -print)

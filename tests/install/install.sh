@@ -2,19 +2,23 @@
 # Installs the last commit as users do, from the archive and from a git URL, and builds programs on
 # it outside the checkout.
 #
-# usage: install.sh ARCHIVE VERSION
+# usage: install.sh ARCHIVE VERSION PYTHON
 
-archive=$(realpath "${1:?usage: $0 ARCHIVE VERSION}")
-version=${2:?usage: $0 ARCHIVE VERSION}
+usage="usage: $0 ARCHIVE VERSION PYTHON"
+archive=$(realpath "${1:?$usage}")
+version=${2:?$usage}
+python=${3:?$usage}
 checkout=$PWD
 source "$(dirname "$0")/../examples/harness.sh"
-cp tests/install/{solve.c,CMakeLists.txt} "$work"
+cp tests/install/{solve.c,solve.py,CMakeLists.txt} "$work"
 cd "$work" || exit
-unset MAKEFLAGS MAKELEVEL BUILD LD_LIBRARY_PATH
+unset MAKEFLAGS MAKELEVEL WERROR BUILD LD_LIBRARY_PATH PYTHONPATH
 
 # Optimizing would take most of the time, and change nothing that is tested here.
+export CUDA=0 CFLAGS=-O0
+
 make_install() { # sources [variables]
-    make -C "$@" CUDA=0 CFLAGS=-O0 install >"$log" 2>&1 && rm -rf "$1"
+    make -C "$@" install >"$log" 2>&1 && rm -rf "$1"
 }
 
 installs_from_the_archive() {
@@ -56,6 +60,13 @@ cxx_links() { # shared|static
 
 bench_runs() { program=$prefix/bin/shoal-bench run potrf --n 4 --batch 10; }
 
+# With no cache, pip cannot reuse the wheel of an earlier run.
+pip_installs() { # source
+    "$python" -m venv --clear venv >"$log" 2>&1 &&
+        venv/bin/python -m pip install --no-cache-dir "$1" >"$log" 2>&1 &&
+        program=venv/bin/python run solve.py && [[ $(<"$log") == "$version" ]]
+}
+
 use_it() {
     check cmake_finds "${version%.*}"
     for kind in shared static; do
@@ -77,5 +88,8 @@ use_it
 check cmake_finds "0...$version"
 check cmake_refuses 0.0.1
 check cmake_refuses 1000
+
+check pip_installs "$archive"
+check pip_installs "git+file://$checkout"
 
 ((failures == 0))

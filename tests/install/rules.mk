@@ -1,4 +1,4 @@
-# test-headers is quick. test-install builds the last commit twice, so `make test` leaves it out.
+# test-headers is quick. test-install builds the last commit four times, so `make test` leaves it out.
 
 .PHONY: test test-headers test-install
 test: test-headers
@@ -7,4 +7,4 @@ test-headers: $(BUILD)/libshoal.so $(BUILD)/libshoal.a
 
 PACKAGES += $(if $(filter test-install,$(MAKECMDGOALS)),cmake git)
 test-install: dist | $(filter deps,$(MAKECMDGOALS))
-	tests/install/install.sh $(ARCHIVE) $(VERSION)
+	tests/install/install.sh $(ARCHIVE) $(VERSION) "$(PYTHON)"

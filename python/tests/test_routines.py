@@ -1,0 +1,143 @@
+"""Each function against NumPy's or SciPy's, in every precision."""
+
+import numpy as np
+import pytest
+import scipy.linalg
+from matrices import adjoint, assert_close, definite, general, indefinite, only_triangle, random
+
+import shoal
+
+orders = pytest.mark.parametrize("n", [1, 5, 40])
+shapes = pytest.mark.parametrize("shape", [(5, 5), (7, 3), (2, 6), (1, 4), (4, 1), (3, 0), (0, 3)])
+triangles = pytest.mark.parametrize("lower", [True, False])
+transpositions = pytest.mark.parametrize("trans", [0, 1, 2, "N", "T", "C"])
+
+
+def transformed(a, trans):
+    return a if trans in (0, "N") else a.mT if trans in (1, "T") else adjoint(a)
+
+
+@orders
+@triangles
+def test_cholesky_reads_one_triangle_and_zeros_the_other(xp, dtype, n, lower):
+    a = definite(2, 9, n, n, dtype=dtype)
+    factor = xp.get(shoal.cholesky(xp.put(only_triangle(a, lower)), upper=not lower))
+    assert_close(factor, np.linalg.cholesky(a, upper=not lower))
+    assert np.array_equal(factor, np.tril(factor) if lower else np.triu(factor))
+
+
+@orders
+def test_solve(xp, dtype, n):
+    a, b = general(18, n, n, dtype=dtype), random(18, n, 3, dtype=dtype)
+    assert_close(xp.get(shoal.solve(xp.put(a), xp.put(b))), np.linalg.solve(a, b))
+
+
+@triangles
+def test_solve_by_cholesky_reads_one_triangle(xp, dtype, lower):
+    a, b = definite(18, 6, 6, dtype=dtype), random(18, 6, 3, dtype=dtype)
+    x = shoal.solve(xp.put(only_triangle(a, lower)), xp.put(b), assume_a="pos", lower=lower)
+    assert_close(xp.get(x), np.linalg.solve(a, b))
+
+
+@orders
+def test_inv(xp, dtype, n):
+    a = general(18, n, n, dtype=dtype)
+    assert_close(xp.get(shoal.inv(xp.put(a))), np.linalg.inv(a))
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (7, 3), (3, 3), (2, 6)])
+def test_lu_factor_gives_scipys_factors_and_pivots(xp, dtype, shape):
+    a = general(4, *shape, dtype=dtype)
+    lu, piv = map(xp.get, shoal.lu_factor(xp.put(a)))
+    for i in range(len(a)):
+        expected_lu, expected_piv = scipy.linalg.lu_factor(a[i])
+        assert_close(lu[i], expected_lu)
+        assert piv[i].tolist() == expected_piv.tolist()
+
+
+@transpositions
+def test_lu_solve(xp, dtype, trans):
+    a, b = general(18, 6, 6, dtype=dtype), random(18, 6, 2, dtype=dtype)
+    x = shoal.lu_solve(shoal.lu_factor(xp.put(a)), xp.put(b), trans)
+    assert_close(xp.get(x), np.linalg.solve(transformed(a, trans), b))
+
+
+def test_lu_solve_takes_scipys_factors_and_any_integers(xp):
+    a, b = general(6, 6), random(5, 6, 2)
+    lu, piv = scipy.linalg.lu_factor(a)
+    x = shoal.lu_solve((xp.put(lu), xp.put(piv.astype(np.int64))), xp.put(b))
+    assert_close(xp.get(x), np.linalg.solve(a, b))
+
+
+@transpositions
+@triangles
+@pytest.mark.parametrize("unit", [True, False])
+def test_solve_triangular(xp, dtype, trans, lower, unit):
+    a, b = definite(9, 6, 6, dtype=dtype) / 8, random(9, 6, 2, dtype=dtype)
+    x = shoal.solve_triangular(xp.put(only_triangle(a, lower)), xp.put(b), trans, lower, unit)
+    triangle = np.tril(a) if lower else np.triu(a)
+    if unit:
+        triangle[:, range(6), range(6)] = 1
+    assert_close(xp.get(x), np.linalg.solve(transformed(triangle, trans), b))
+
+
+@shapes
+@pytest.mark.parametrize("mode", ["reduced", "complete"])
+def test_qr(cpu, dtype, shape, mode):
+    a = general(9, *shape, dtype=dtype)
+    result, expected = shoal.qr(cpu.put(a), mode), np.linalg.qr(a, mode)
+    q, r = cpu.get(result.Q), cpu.get(result.R)
+    assert_close(q, expected.Q)
+    assert_close(r, expected.R)
+    assert np.array_equal(r, np.triu(r))
+
+
+@shapes
+def test_qr_gives_r_alone(cpu, dtype, shape):
+    a = general(9, *shape, dtype=dtype)
+    assert_close(cpu.get(shoal.qr(cpu.put(a), "r")), np.linalg.qr(a, "r"))
+
+
+@shapes
+def test_lstsq(cpu, dtype, shape):
+    a, b = general(9, *shape, dtype=dtype), random(9, shape[0], 2, dtype=dtype)
+    x, residuals = map(cpu.get, shoal.lstsq(cpu.put(a), cpu.put(b)))
+    for i in range(len(a)):
+        expected, squares, _, _ = np.linalg.lstsq(a[i], b[i])
+        assert_close(x[i], expected)
+        assert_close(residuals[i], squares if shape[0] > shape[1] else np.zeros(2, squares.dtype))
+
+
+def test_lstsq_fits_a_line_to_a_vector(cpu):
+    a, b = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 0, 5])
+    fit = shoal.lstsq(cpu.put(a), cpu.put(b))
+    assert_close(cpu.get(fit.solution), np.array([0.0, 2]))
+    assert_close(cpu.get(fit.residuals), np.array([6.0]))
+
+
+@orders
+@triangles
+def test_eigh_reads_one_triangle(cpu, dtype, n, lower):
+    a = indefinite(9, n, n, dtype=dtype)
+    half, uplo = cpu.put(only_triangle(a, lower)), "L" if lower else "U"
+    result = shoal.eigh(half, uplo)
+    w, v = cpu.get(result.eigenvalues), cpu.get(result.eigenvectors)
+    assert_close(w, np.linalg.eigvalsh(a))
+    assert_close(cpu.get(shoal.eigvalsh(half, uplo)), w)
+    assert_close(a @ v, v * w[:, None])
+    assert_close(adjoint(v) @ v, np.broadcast_to(np.eye(n, dtype=dtype), a.shape))
+
+
+def test_cov_solve(xp, dtype):
+    x, b = random(9, 4, 30, dtype=dtype), random(9, 4, 2, dtype=dtype)
+    assert_close(xp.get(shoal.cov_solve(xp.put(x), xp.put(b))), np.linalg.solve(x @ adjoint(x), b))
+
+
+def test_cov_solve_with_weights_loading_and_a_second_signal(xp, dtype):
+    x, d = random(9, 4, 30, dtype=dtype), random(9, 2, 30, dtype=dtype)
+    weights = np.abs(random(30, dtype=dtype))
+    y = shoal.cov_solve(xp.put(x), weights=xp.put(weights), d=xp.put(d), relative=0.25, absolute=2)
+    r = (x * weights) @ adjoint(x)
+    loading = 0.25 * np.trace(r, axis1=1, axis2=2).real / 4 + 2
+    r += loading[:, None, None] * np.eye(4, dtype=dtype)
+    assert_close(xp.get(y), np.linalg.solve(r, (x * weights) @ adjoint(d)))
