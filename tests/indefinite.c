@@ -187,12 +187,14 @@ Test(indefinite, a_pivot_that_is_no_row_exchanges_nothing)
 {
     static const int strays[][4] = {{0, -5, -5, 5}, {INT_MAX, INT_MIN, INT_MIN, 0}};
     for (int n = 0; n < 2 * LENGTH(strays); n++) {
+        const int *pivots = strays[n / 2];
         trial t = draw_trial(&hetrs);
+        t.uplo = SHOAL_UPPER + n % 2;
         sample *s = give(&t, 1);
         set_system(&t, s, MATRIX(4, 4, 2, 0, 0, 0, 0, 0, 4, 0, 0, 4, 0, 0, 0, 0, 0, 8),
                    MATRIX(4, 1, 2, 12, 8, 32));
         for (int i = 0; i < 4; i++)
-            AT(s->in[IPIV], i, 0) = strays[n / 2][i];
+            AT(s->in[IPIV], i, 0) = pivots[i];
         run_trial(&t);
         expect_output(&t, 0, B, MATRIX(4, 1, 1, 2, 3, 4));
     }
@@ -265,7 +267,7 @@ Test(lascl_2x2, divides_where_the_determinant_overflows_or_vanishes)
                                    : MATRIX(3, 2, 1, OFF_LIMITS, 2 * x, -1, 1 + 4 * x, 2 * y - 2);
             t.uplo = upper ? SHOAL_UPPER : SHOAL_LOWER;
             sample *given = give(&t, LENGTH(scales));
-            for (int i = 0; i < t.count; i++) {
+            for (int i = 0; i < LENGTH(scales); i++) {
                 given[i].in[0] = scaled(scales[i], w);
                 given[i].in[1] = filled(1, 2, NAN);
             }
