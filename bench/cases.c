@@ -60,9 +60,11 @@ int pivots_of_order(const bench_case *c, int order)
     return c->shape.k > 0 ? smaller(c->shape.k, order) : pieces(order, 2);
 }
 
-/* A front needs no right-hand sides, and in a variable batch no k. */
+/* A front that is factored needs no right-hand sides, and one in a variable batch no k. */
 static void complete_front(bench_case *c, origin at)
 {
+    if (c->routine->roles[0].flow == INPUT)
+        c->shape.nrhs = larger(c->shape.nrhs, 1);
     if (c->sizes->kind == SIZES_FIXED)
         c->shape.k = pivots_of_order(c, c->shape.n);
     else if (c->shape.k > 0 && c->sizes->has_pivots)
@@ -101,6 +103,12 @@ void add_case(case_list *list, bench_case c, origin at)
     if (!list->cases)
         list->cases = host_array(MAX_CASES, sizeof c);
     list->cases[list->count++] = c;
+}
+
+bool are_akin(const bench_case *a, const bench_case *b)
+{
+    return a->routine == b->routine && a->type == b->type && a->footprint_kib == b->footprint_kib &&
+           (a->sizes->kind == SIZES_FIXED) == (b->sizes->kind == SIZES_FIXED);
 }
 
 unsigned all_variants(const bench_case *c)

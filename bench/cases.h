@@ -34,6 +34,9 @@ bench_case completed_case(bench_case c, origin at);
 
 void add_case(case_list *list, bench_case c, origin at);
 
+/* Whether two cases share a line of a summary. */
+bool are_akin(const bench_case *a, const bench_case *b);
+
 /* The case's own, and those that its routine implies. */
 unsigned all_variants(const bench_case *c);
 

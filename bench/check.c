@@ -41,6 +41,7 @@ typedef struct {
     specimen specimens[MOST_CHECKED + OCTAVES];
     int count;
     int omits; /* members up to this order */
+    int among; /* the first so many members */
 } choice;
 
 static void choose(const workload *w, choice *c, int member)
@@ -59,7 +60,7 @@ static void choose_specimens(const workload *w, choice *c)
     const int *orders = w->members.orders;
     const int steps = affordable_specimens(w) - 1;
     for (int i = 0; i <= steps; i++)
-        choose(w, c, (int)((int64_t)(w->c.count - 1) * i / steps));
+        choose(w, c, (int)((int64_t)(c->among - 1) * i / steps));
     if (!orders)
         return;
 
@@ -93,10 +94,10 @@ static bool fetch(const workload *w, specimen *s)
 static double ratio_of(const workload *w, const specimen *s)
 {
     const double epsilon = is_single(w->c.type) ? 0x1p-24 : 0x1p-53;
-    if (w->c.routine->of_fronts)
+    if (!w->c.routine->error_ratio)
         return front_ratio(w, s->member, s->output, epsilon);
     const shape sizes = shape_of_member(w, s->member);
-    sample data = {.variants = w->c.variants, .epsilon = epsilon};
+    sample data = {.variants = w->c.variants, .pivots = sizes.k, .epsilon = epsilon};
     for (int x = 0; x < MAX_ROLES; x++) {
         if (is_shoals(w, x) && w->c.routine->roles[x].flow != OUTPUT)
             data.before[x] = input_matrix(&w->c, x, s->member, sizes);
@@ -111,9 +112,9 @@ static double ratio_of(const workload *w, const specimen *s)
     return ratio;
 }
 
-static void judge_members(const workload *w, int omits, verdict *v)
+static void judge_members(const workload *w, int omits, int among, verdict *v)
 {
-    choice c = {.omits = omits};
+    choice c = {.omits = omits, .among = among};
     choose_specimens(w, &c);
     specimen *chosen = c.specimens;
     const int count = c.count;
@@ -161,13 +162,13 @@ verdict check_shoal(const workload *w)
     verdict v = {0};
     if (w->c.routine->has_info)
         judge_info(w, &v);
-    judge_members(w, 0, &v);
+    judge_members(w, 0, w->c.count, &v);
     return v;
 }
 
-verdict check_peer(const workload *w)
+verdict check_peer(const workload *w, int count)
 {
     verdict v = {0};
-    judge_members(w, w->peer_omits, &v);
+    judge_members(w, w->peer_omits, count, &v);
     return v;
 }

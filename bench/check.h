@@ -10,8 +10,8 @@ typedef struct {
 } verdict;
 
 /* Both take the error ratio of a spread of members. The first also reads every `info`, and the
- * second passes over the members that the peer omits. */
+ * second looks at the first `count` members, but for those that the peer omits. */
 verdict check_shoal(const workload *w);
-verdict check_peer(const workload *w);
+verdict check_peer(const workload *w, int count);
 
 #endif

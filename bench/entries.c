@@ -23,9 +23,10 @@ int pool_size(const bench_case *c)
 
 shoal_type operand_type(const bench_case *c, int x)
 {
-    if (c->routine->roles[x].filling == EXCHANGES)
+    const filling content = c->routine->roles[x].filling;
+    if (content == EXCHANGES || content == BLOCK_EXCHANGES)
         return SHOAL_INT;
-    if (c->routine->roles[x].filling != WEIGHTS)
+    if (content != WEIGHTS)
         return c->type;
     return is_single(c->type) ? SHOAL_S : SHOAL_D;
 }
@@ -63,6 +64,17 @@ static double complex random_entry(const source *s, int i, int j)
     return hashed(key) + (has_imaginary_part(s->type) ? hashed(~key) : 0) * I;
 }
 
+static int pivot_from(const source *s, int i)
+{
+    return i + 1 + (int)(abs1(random_entry(s, i, 0)) * (s->rows - i));
+}
+
+static int block_pivot(const source *s, int i)
+{
+    const int last = i - i % 3 + 2;
+    return i % 3 > 0 && last < s->rows ? -pivot_from(s, last) : pivot_from(s, i);
+}
+
 static double complex exact_entry(const source *s, int i, int j)
 {
     switch (s->filling) {
@@ -73,10 +85,14 @@ static double complex exact_entry(const source *s, int i, int j)
     case LOADING:
         return i == j ? DIAGONAL_LOADING : 0;
     case EXCHANGES:
-        return i + 1 + (int)(abs1(random_entry(s, i, j)) * (s->rows - i));
+        return pivot_from(s, i);
+    case BLOCK_EXCHANGES:
+        return block_pivot(s, i);
+    case SYMMETRIC:
+        return random_entry(s, larger(i, j), smaller(i, j));
     default:
         if (i == j)
-            return s->diagonal;
+            return s->filling == HERMITIAN ? creal(random_entry(s, i, j)) : s->diagonal;
         if (i < j)
             return conj(random_entry(s, j, i));
         return s->filling == LU_FACTORS ? random_entry(s, i, j) / s->diagonal

@@ -20,6 +20,11 @@ static double trapezoid_bytes(int rows, int columns, size_t size)
     return triangle_bytes(order, size) + (double)size * (rows - order) * order;
 }
 
+static double part_bytes(const role *part, int rows, int columns, size_t size)
+{
+    return part->triangular ? trapezoid_bytes(rows, columns, size) : (double)size * rows * columns;
+}
+
 static effort member_effort(const workload *w, shape s)
 {
     const routine *r = w->c.routine;
@@ -33,7 +38,9 @@ static effort member_effort(const workload *w, shape s)
         const int rows = extent(s, part->rows);
         const int columns = extent(s, part->columns);
         const double whole = (double)size * rows * columns;
-        const double used = part->triangular ? trapezoid_bytes(rows, columns, size) : whole;
+        const int unused = part->without_schur ? s.n - s.k : 0;
+        const double used =
+            part_bytes(part, rows, columns, size) - part_bytes(part, unused, unused, size);
         e.bytes += part->flow != IN_PLACE ? used : used + (part->overwritten ? whole : used);
     }
     return e;
@@ -61,16 +68,20 @@ static double rate_of_pass(const workload *w)
     return bytes / time_pass(w, 0) * 1e6;
 }
 
-double floor_us(const workload *w, effort needed, effort rates)
+static double launches_us(const workload *w)
 {
-    const platform *p = w->machine->platform;
-    const double flop_rate = rates.flops * (is_single(w->c.type) ? p->single_speedup : 1);
-    if (rates.bytes == 0)
-        rates.bytes = rate_of_pass(w);
-    if (isnan(rates.bytes + flop_rate))
-        return NAN;
-    return p->launch_us * w->members.level_count +
-           1e6 * fmax(needed.bytes / rates.bytes, needed.flops / flop_rate);
+    return w->machine->platform->launch_us * w->members.level_count;
+}
+
+double memory_floor_us(const workload *w, effort needed, effort rates)
+{
+    return launches_us(w) + 1e6 * needed.bytes / (rates.bytes == 0 ? rate_of_pass(w) : rates.bytes);
+}
+
+double floor_us(const workload *w, effort needed, effort rates, double memory_us)
+{
+    const double speedup = is_single(w->c.type) ? w->machine->platform->single_speedup : 1;
+    return worse(memory_us, launches_us(w) + 1e6 * needed.flops / (rates.flops * speedup));
 }
 
 static effort rates_of(machine *m, const char *name, int order, int count,

@@ -16,7 +16,9 @@ effort measure_rates(machine *m, int runs);
 /* Each operand is read once and written once. A complex flop counts as four. */
 effort effort_of(const workload *w);
 
-/* Where `rates` has no bytes, this times a pass over the case's own operands. */
-double floor_us(const workload *w, effort needed, effort rates);
+/* Under the time of the launches and the bytes; and under that of the flops as well. Where `rates`
+ * has no bytes, the first times a pass over the case's own operands. */
+double memory_floor_us(const workload *w, effort needed, effort rates);
+double floor_us(const workload *w, effort needed, effort rates, double memory_us);
 
 #endif

@@ -11,8 +11,10 @@ typedef struct {
     const char *peer_name;
     bool peer_takes_pointers;
     double launch_us;
-    double least_us;       /* quick calls are repeated until they have taken this long in all */
-    double single_speedup; /* of the peak rate in single precision over that in double */
+    double least_us;         /* quick calls are repeated until they have taken this long in all */
+    double enough_us;        /* and slow ones only until they have taken this long */
+    bool fastest_run_counts; /* where other programs share the processor, and only ever add time */
+    double single_speedup;   /* of the peak rate in single precision over that in double */
 
     /* Sizes that keep the device busy: a default batch, by its entries and its members, and the
      * batches whose copy and dgemm measure the device's rates. */
@@ -36,7 +38,7 @@ typedef struct {
 extern const platform cpu_platform;
 extern const platform cuda_platform;
 
-/* Does what the first call of CUDA does in any program. */
+/* Does what the first calls of CUDA and cuBLAS do in any program. */
 void start_cuda(void);
 
 typedef struct {
@@ -44,7 +46,7 @@ typedef struct {
     const platform *platform;
     void *memory; /* one block, which every case reuses */
     size_t capacity;
-    double creation_us; /* of the queue, beyond CUDA's own start */
+    double creation_us; /* of the queue, beyond those first calls */
 } machine;
 
 machine open_machine(shoal_backend kind);

@@ -3,10 +3,9 @@
 #include "bench/check.h"
 #include "bench/cpu/libraries.h"
 #include "bench/options.h"
-#include "bench/report.h"
 #include "bench/rule_file.h"
 #include "bench/sheet.h"
-#include "bench/timing.h"
+#include "bench/summary.h"
 
 #include <math.h>
 #include <omp.h>
@@ -21,7 +20,11 @@ typedef struct {
     machine machine;
     report_layout layout;
     char *rules;
-    int rows, faults;
+    int cases, rows, faults, misses;
+
+    /* Of the trial that is running. */
+    const measure *measure;
+    result_list results;
 } bench;
 
 static void count_fault(bench *b, const bench_case *c, const char *plan_name, const char *fault)
@@ -36,19 +39,29 @@ static bool device_is_lost(const bench *b)
     return b->faults > 0 && shoal_queue_sync(b->machine.queue) == SHOAL_DEVICE_ERROR;
 }
 
+static void keep_result(result_list *list, const result *r)
+{
+    enum { GROWTH = 1024 };
+    if (list->count % GROWTH == 0)
+        list->rows = host_resize(list->rows, (size_t)list->count + GROWTH, sizeof *r);
+    list->rows[list->count++] = *r;
+}
+
 /* `r` comes with what all plans of the case share. */
 static void run_plan(bench *b, const workload *w, result r)
 {
     name_current_plan(b->machine.queue, &w->c, r.plan);
-    r.time_us = time_shoal(w, b->options.runs);
-    if (isnan(r.time_us)) {
+    r.time = timing_of_shoal(w, b->options.runs);
+    if (isnan(r.time.us)) {
         count_fault(b, &w->c, r.plan, shoal_queue_error(b->machine.queue));
         return;
     }
     const verdict v = check_shoal(w);
     r.error_ratio = v.ratio;
     r.wrong = *v.fault;
+    r.measure = b->measure->of(w, &r, b->results);
     print_result(&r, b->layout);
+    keep_result(&b->results, &r);
     b->rows++;
     if (r.wrong)
         count_fault(b, &w->c, r.plan, v.fault);
@@ -57,9 +70,10 @@ static void run_plan(bench *b, const workload *w, result r)
 static void run_plans(bench *b, const workload *w, const plan_list *plans)
 {
     const options *o = &b->options;
-    result shared = {.c = &w->c, .effort = effort_of(w)};
-    shared.floor_us = floor_us(w, shared.effort, o->rates);
-    shared.peer_us = o->no_peer ? NAN : time_peer(w, o->runs);
+    result shared = {.c = w->c, .effort = effort_of(w)};
+    shared.memory_us = memory_floor_us(w, shared.effort, o->rates);
+    shared.floor_us = floor_us(w, shared.effort, o->rates, shared.memory_us);
+    shared.peer_us = b->measure->needs_peer ? time_peer(w, o->runs) : NAN;
     shared.mkl_us = o->mkl_file ? time_mkl(w, o->runs) : NAN;
     for (int i = 0; i < plans->count && !device_is_lost(b); i++)
         if (force_plan(b->machine.queue, b->rules, &w->c, plans->names[i]))
@@ -80,7 +94,7 @@ static void run_case(bench *b, bench_case c)
 
     workload w;
     (void)queue_set_rules(queue, NULL); /* setting up calls lacpy, which is not yet on trial */
-    if (set_up_workload(&w, &b->machine, &c, !b->options.no_peer))
+    if (set_up_workload(&w, &b->machine, &c, b->measure->needs_peer))
         run_plans(b, &w, &plans);
     else
         count_fault(b, &c, "", w.fault);
@@ -124,33 +138,75 @@ static void run_cases(bench *b, case_list list)
     }
 }
 
+static void run_trial(bench *b, trial *t)
+{
+    keep_offered(&b->machine, &t->cases);
+    b->cases += t->cases.count;
+    b->measure = t->measure;
+    b->results.count = 0;
+    run_cases(b, t->cases);
+    if (b->options.sweep || b->options.summary)
+        b->misses += print_summary(t, b->results, b->layout);
+}
+
+/* Without a sweep, all cases are one trial that has no bound. */
+static int chosen_trials(trial trials[MAX_TRIALS], const options *o)
+{
+    if (o->sweep)
+        return trials_of_sweep(trials, o->sweep, &o->selection);
+    trials[0] = (trial){"Summary", o->no_peer ? &over_floor : &over_peer,
+                        .cases = selected_cases(o->selection)};
+    return 1;
+}
+
+static void open_bench(bench *b, const trial *first)
+{
+    options *o = &b->options;
+    if (o->no_peer && first->measure->needs_peer)
+        refuse((origin){"--no-peer", 0}, "this sweep compares with the peer");
+    b->machine = open_machine(o->backend);
+    b->rules = o->rules_file ? read_rule_file(o->rules_file, b->machine.queue) : host_string("", 0);
+    if (o->mkl_file && b->machine.platform != &cpu_platform)
+        refuse((origin){"--mkl", 0}, "it needs --backend cpu");
+    b->layout = (report_layout){.csv = o->csv,
+                                .peer = first->measure->needs_peer ? b->machine.platform->peer_name
+                                                                   : "none",
+                                .mkl_path = o->mkl_file ? open_mkl(o->mkl_file) : NULL,
+                                .with_measure = o->sweep != NULL};
+    if (o->rates.bytes == 0)
+        o->rates = measure_rates(&b->machine, o->runs);
+}
+
+static int conclude(const bench *b)
+{
+    if (b->faults > 0) {
+        note("rows that failed or were wrong: %d", b->faults);
+        return EXIT_BAD_ROW;
+    }
+    if (b->rows == 0 && b->cases > 0)
+        refuse((origin){"--plan", 0},
+               "no plan could run any case; --plan all tries those that can");
+    if (b->misses > 0)
+        note("lines of the summary that miss a bound: %d", b->misses);
+    return b->misses > 0 ? EXIT_MISSED : EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     static bench b;
-    options *o = &b.options;
-    read_options(o, argc, argv);
-    case_list list = selected_cases(o->selection);
-    b.machine = open_machine(o->backend);
-    keep_offered(&b.machine, &list);
-    b.rules = o->rules_file ? read_rule_file(o->rules_file, b.machine.queue) : host_string("", 0);
-    if (o->rates.bytes == 0)
-        o->rates = measure_rates(&b.machine, o->runs);
-    if (o->mkl_file && b.machine.platform != &cpu_platform)
-        refuse((origin){"--mkl", 0}, "it needs --backend cpu");
-    b.layout = (report_layout){.csv = o->csv,
-                               .peer = o->no_peer ? "none" : b.machine.platform->peer_name,
-                               .mkl_path = o->mkl_file ? open_mkl(o->mkl_file) : NULL};
-
-    print_heading(&b.machine, o->rates, b.layout);
-    run_cases(&b, list);
+    trial trials[MAX_TRIALS];
+    read_options(&b.options, argc, argv);
+    const int count = chosen_trials(trials, &b.options);
+    open_bench(&b, trials);
+    for (int i = 0; i < count; i++) {
+        if (i == 0 || !b.layout.csv)
+            print_heading(&b.machine, b.options.rates, b.layout);
+        if (!device_is_lost(&b))
+            run_trial(&b, &trials[i]);
+        free(trials[i].cases.cases);
+    }
     close_machine(&b.machine);
-    free(list.cases);
+    free(b.results.rows);
     free(b.rules);
-
-    if (b.faults > 0)
-        note("rows that failed or were wrong: %d", b.faults);
-    else if (b.rows == 0 && list.count > 0)
-        refuse((origin){"--plan", 0},
-               "no plan could run any case; --plan all tries those that can");
-    return b.faults > 0 ? EXIT_BAD_ROW : EXIT_SUCCESS;
+    return conclude(&b);
 }

@@ -54,17 +54,23 @@ void free_matrix(matrix a)
     free(a.entries);
 }
 
+void exchange_two_rows(matrix a, int i, int other)
+{
+    for (int j = 0; j < a.n; j++) {
+        const double complex kept = *entry(a, i, j);
+        *entry(a, i, j) = *entry(a, other, j);
+        *entry(a, other, j) = kept;
+    }
+}
+
 bool exchange_rows_of(matrix a, matrix pivots)
 {
-    for (int j = 0; j < a.n; j++)
-        for (int i = 0; i < pivots.m; i++) {
-            const int other = (int)creal(*entry(pivots, i, 0));
-            if (other <= i || other > a.m)
-                return false;
-            const double complex kept = *entry(a, i, j);
-            *entry(a, i, j) = *entry(a, other - 1, j);
-            *entry(a, other - 1, j) = kept;
-        }
+    for (int i = 0; i < pivots.m; i++) {
+        const int other = (int)creal(*entry(pivots, i, 0));
+        if (other <= i || other > a.m)
+            return false;
+        exchange_two_rows(a, i, other - 1);
+    }
     return true;
 }
 

@@ -37,6 +37,8 @@ matrix moduli_of(matrix a);
 matrix leading_part(matrix a, shoal_uplo part, int m, int n);
 void free_matrix(matrix a);
 
+void exchange_two_rows(matrix a, int i, int other);
+
 /* As laswp. False if a pivot is not its own row or a later one. */
 bool exchange_rows_of(matrix a, matrix pivots);
 

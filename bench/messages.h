@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 enum { CACHE_LINE = 64 };
-enum { EXIT_BAD_ROW = 1, EXIT_REFUSED = 2 };
+enum { EXIT_BAD_ROW = 1, EXIT_REFUSED = 2, EXIT_MISSED = 3 };
 
 /* Where a piece of input came from: an option or a file, and a line if that is not 0. */
 typedef struct {

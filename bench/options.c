@@ -15,8 +15,10 @@ static const char help[] =
     "Times Shoal's routines, checks the timed output, and compares the time with the hardware's\n"
     "floor and with a peer: cuBLAS and cuSOLVER on a GPU, a loop over LAPACKE on the CPU.\n"
     "\n"
-    "Cases (with --cases, the options down to --variable filter the file):\n"
+    "Cases (with --cases or --sweep, the options down to --variable are filters):\n"
     "      --cases FILE      a CSV file with the columns op,precision,m,n,k,nrhs,batch,sizes\n"
+    "      --sweep NAME      a set of cases with a verdict: orders, batches, solves, variants,\n"
+    "                        shapes, host, scratch, or cpu\n"
     "  -o, --op LIST         routines (default: all)\n"
     "  -p, --precision LIST  any of s, d, c and z, as in -p dz (default: d)\n"
     "  -n, --n LIST          orders and ranges: 32, 31:34, 8:64:8, 4:512:x2 (default: 8,32,128)\n"
@@ -42,23 +44,39 @@ static const char help[] =
     "      --rates GB,GFLOP  the floor's copy and dgemm rates a second (default: measured)\n"
     "      --no-peer         do not time the peer\n"
     "      --mkl FILE        on the CPU, also time the compact routines of this libmkl_rt.so\n"
+    "      --summary         end with geometric means and the worst row of each routine\n"
     "      --csv             print CSV instead of a table\n"
     "  -h, --help            print this text\n"
     "\n"
     "In the table, \"x floor\" is the time over the floor, \"speed-up\" the peer's time over "
     "Shoal's,\n"
     "and \"error\" LAPACK's test ratio. The exit status is 1 if a case failed or gave a wrong\n"
-    "result, and 2 for bad input.\n"
+    "result, 2 for bad input, and 3 if a sweep misses a bound.\n"
     "\n"
     "Examples:\n"
     "  shoal-bench potrf posv -p sd -n 4:512:x2\n"
     "  shoal-bench getrf --sizes orders.txt\n"
     "  shoal-bench front_lu --sizes fronts.csv\n"
+    "  shoal-bench --sweep variants potrf trsm -p d\n"
     "  shoal-bench --cases cases.csv -n 33:128 --plan all --no-peer --csv\n"
     "\n"
     "Routines:";
 
-enum { CASES = 256, FIXED, VARIABLE, BACKEND, PLAN, RULES, RUNS, RATES, NO_PEER, MKL, CSV };
+enum {
+    CASES = 256,
+    FIXED,
+    VARIABLE,
+    BACKEND,
+    PLAN,
+    RULES,
+    RUNS,
+    RATES,
+    NO_PEER,
+    MKL,
+    SWEEP,
+    SUMMARY,
+    CSV
+};
 
 static const struct option known_options[] = {
     {"cases", required_argument, NULL, CASES},
@@ -83,6 +101,8 @@ static const struct option known_options[] = {
     {"csv", no_argument, NULL, CSV},
     {"footprint", required_argument, NULL, 'f'},
     {"mkl", required_argument, NULL, MKL},
+    {"sweep", required_argument, NULL, SWEEP},
+    {"summary", no_argument, NULL, SUMMARY},
     {"help", no_argument, NULL, 'h'},
     {NULL, 0, NULL, 0},
 };
@@ -91,7 +111,7 @@ static _Noreturn void print_help(void)
 {
     fputs(help, stdout);
     for (int i = 0; routine_at(i); i++)
-        printf("%s%s", i % 8 == 0 ? "\n  " : " ", routine_at(i)->name);
+        printf("%s%s", i % 7 == 0 ? "\n  " : " ", routine_at(i)->name);
     putchar('\n');
     exit(EXIT_SUCCESS);
 }
@@ -202,6 +222,12 @@ static void read_method_option(options *o, int option, const char *value)
     case MKL:
         o->mkl_file = value;
         break;
+    case SWEEP:
+        o->sweep = value;
+        break;
+    case SUMMARY:
+        o->summary = true;
+        break;
     case CSV:
         o->csv = true;
         break;
@@ -220,4 +246,6 @@ void read_options(options *o, int argc, char **argv)
             read_method_option(o, option, optarg);
     for (int i = optind; i < argc; i++)
         select_routines(&o->selection, argv[i], (origin){0});
+    if (o->sweep && (o->selection.case_file || o->plans.count > 0 || o->plans.all))
+        refuse((origin){"--sweep", 0}, "it goes with neither --cases nor --plan");
 }

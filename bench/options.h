@@ -10,10 +10,10 @@ typedef struct {
     selection selection;
     plan_list plans;
     shoal_backend backend;
-    const char *rules_file, *mkl_file;
+    const char *rules_file, *mkl_file, *sweep;
     effort rates; /* 0: measure them */
     int runs;
-    bool csv, no_peer;
+    bool csv, no_peer, summary;
 } options;
 
 /* Ends the program after --help, or over a bad option. `o` starts as zeros. */

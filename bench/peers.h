@@ -59,6 +59,9 @@ typedef struct peer_library {
     bool (*unmtr)(const peer_call *, peer_matrix a, peer_matrix c);
     bool (*ungtr)(const peer_call *, peer_matrix a);
     bool (*heev)(const peer_call *, peer_matrix a, peer_matrix w);
+    bool (*hetrf)(const peer_call *, peer_matrix a);
+    bool (*sytrf)(const peer_call *, peer_matrix a);
+    bool (*hetrs)(const peer_call *, peer_matrix a, peer_matrix b);
 } peer_library;
 
 #define PEER(name, p, ...) ((p)->library->name && (p)->library->name(p, __VA_ARGS__))

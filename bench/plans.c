@@ -74,7 +74,7 @@ void request_plan(plan_list *list, const char *text, origin at)
 /* Its parameter is then their width, and no panel is split again. */
 static bool splits_into_panels(operation op)
 {
-    return op == OP_GEQRF || op == OP_UNMQR;
+    return op == OP_GEQRF || op == OP_UNMQR || op == OP_HETRF;
 }
 
 void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *queue,
@@ -90,9 +90,9 @@ void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *q
         for (int i = 0; (*k)->op == p.op && i < LENGTH((*k)->parameters) && (*k)->parameters[i];
              i++)
             add_plan(list, (*k)->name, (*k)->parameters[i]);
+    const int columns = p.op == OP_HETRF ? p.order : p.breadth;
     if (splits_into_panels(p.op))
-        for (int width = NARROWEST_PANEL; width <= WIDEST_PANEL && width < 2 * p.breadth;
-             width *= 2)
+        for (int width = NARROWEST_PANEL; width <= WIDEST_PANEL && width < 2 * columns; width *= 2)
             add_plan(list, "split", width);
     else
         add_plan(list, "split", larger(1, pieces(p.op == OP_GETRF ? p.breadth : p.order, 2)));

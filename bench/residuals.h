@@ -10,6 +10,7 @@
 typedef struct sample {
     matrix before[MAX_ROLES], after[MAX_ROLES];
     unsigned variants;
+    int pivots; /* of a front */
     double epsilon;
 } sample;
 

@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
-static const routine *const families[] = {blas_family,    cholesky_family,  lu_family,
-                                          inverse_family, front_family,     covariance_family,
-                                          qr_family,      reflector_family, eigen_family};
+static const routine *const families[] = {
+    blas_family,       cholesky_family, lu_family,        inverse_family, front_family,
+    covariance_family, qr_family,       reflector_family, eigen_family,   indefinite_family};
 
 const routine *routine_at(int place)
 {

@@ -38,12 +38,15 @@ typedef enum {
 typedef enum { UNUSED, INPUT, OUTPUT, IN_PLACE } data_flow;
 
 typedef enum {
-    RANDOM,     /* uniform in (-1, 1) */
-    DOMINANT,   /* Hermitian, with a diagonal of 1.5 n + 1 */
-    LU_FACTORS, /* the same, but divided by that number under the diagonal */
-    WEIGHTS,    /* real, uniform in (0, 1) */
-    LOADING,    /* DIAGONAL_LOADING times the identity */
-    EXCHANGES,  /* integers: for each row, itself or a later one */
+    RANDOM,          /* uniform in (-1, 1) */
+    HERMITIAN,       /* the same, and so indefinite */
+    SYMMETRIC,       /* the same, without conjugation */
+    DOMINANT,        /* Hermitian, with a diagonal of 1.5 n + 1 */
+    LU_FACTORS,      /* the same, but divided by that number under the diagonal */
+    WEIGHTS,         /* real, uniform in (0, 1) */
+    LOADING,         /* DIAGONAL_LOADING times the identity */
+    EXCHANGES,       /* integers: for each row, itself or a later one */
+    BLOCK_EXCHANGES, /* the same as hetrf has them, for blocks of order 1 and 2 in turn */
 
     /* These are derived from a whole member. */
     TAUS,        /* make the reflectors of operand 0 unitary */
@@ -61,6 +64,7 @@ typedef struct {
     filling filling;
     bool triangular;      /* only one triangle is read or written */
     bool overwritten;     /* but all of it is written */
+    bool without_schur;   /* of a front, the block F22 is not read */
     unsigned adjoint_in;  /* this variant stores the adjoint */
     unsigned reversed_in; /* this one stores the rows and the columns from last to first */
     unsigned only_in;     /* if not 0, the operand exists only in this variant */
@@ -105,7 +109,7 @@ typedef struct {
     problem (*table_sizes)(shape); /* NULL where plans.c tells them from the operation */
     double (*flops)(shape);        /* in real arithmetic */
     shoal_status (*call)(const arguments *);
-    double (*error_ratio)(struct sample *); /* fronts have front_ratio instead */
+    double (*error_ratio)(struct sample *); /* NULL: front_ratio */
     bool (*peer)(const struct peer_call *);
 } routine;
 

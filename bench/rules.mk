@@ -16,3 +16,8 @@ $(BUILD)/shoal-bench: $(call objects,$(BENCH_SOURCES)) $(LIBRARY_OBJECTS)
 test: test-bench
 test-bench: $(BUILD)/shoal-bench
 	tests/bench/shoal-bench.sh $(BUILD)/shoal-bench
+
+# make plots CSV=results.csv, which needs gnuplot.
+.PHONY: plots
+plots:
+	bench/plots.sh "$${CSV:?give the output of shoal-bench --csv, as in make plots CSV=results.csv}" $(BUILD)/plots

@@ -154,22 +154,23 @@ static bool allows_sizes(const member_sizes *wanted, const member_sizes *sizes)
     return !wanted || (wanted->kind == sizes->kind && wanted->list == sizes->list);
 }
 
-static bool passes(const selection *s, const bench_case *c)
+bool passes(const selection *s, const bench_case *c)
 {
-    return (s->routines >> place_of_routine(c->routine) & 1) && (s->types >> c->type & 1) &&
-           allows(&s->orders, c->shape.n) && allows(&s->rows, c->shape.m) &&
-           (s->k == 0 || s->k == c->shape.k) && allows(&s->right_hand_sides, c->shape.nrhs) &&
-           allows(&s->counts, c->count) && allows_sizes(s->sizes, c->sizes) &&
+    return (s->routines == 0 || (s->routines >> place_of_routine(c->routine) & 1)) &&
+           (s->types == 0 || (s->types >> c->type & 1)) &&
+           allows(&s->footprints_kib, c->footprint_kib) && allows(&s->orders, c->shape.n) &&
+           allows(&s->rows, c->shape.m) && (s->k == 0 || s->k == c->shape.k) &&
+           allows(&s->right_hand_sides, c->shape.nrhs) && allows(&s->counts, c->count) &&
+           allows_sizes(s->sizes, c->sizes) &&
            !(c->sizes->kind == SIZES_FIXED ? s->only_variable : s->only_fixed);
 }
 
-static case_list filtered_cases(selection *s)
+static case_list filtered_cases(const selection *s)
 {
     if (s->footprints_kib.count > 0)
         refuse((origin){"--footprint", 0}, "it does not go with --cases, which gives the batches");
     case_list list = read_case_file(s->case_file, s->variants);
     const int read = list.count;
-    s->types = s->types ? s->types : ~0U;
     list.count = 0;
     for (int i = 0; i < read; i++)
         if (passes(s, &list.cases[i]))
@@ -226,6 +227,7 @@ static case_list generated_cases(selection *s)
         add_number(&s->orders, s->sizes->largest, at);
     if (s->orders.count == 0)
         select_orders(s, "8,32,128", at);
+    s->routines = s->routines ? s->routines : UINT64_MAX;
     s->types = s->types ? s->types : 1U << SHOAL_D;
 
     case_list list = {0};
@@ -238,6 +240,5 @@ static case_list generated_cases(selection *s)
 
 case_list selected_cases(selection s)
 {
-    s.routines = s.routines ? s.routines : UINT64_MAX;
     return s.case_file ? filtered_cases(&s) : generated_cases(&s);
 }

@@ -36,6 +36,9 @@ void select_orders(selection *s, const char *list, origin at);
 void select_numbers(range_list *numbers, const char *list, int limit, origin at);
 void select_footprints(selection *s, const char *list, origin at);
 
+/* Whether the options, taken as a filter, let the case through. */
+bool passes(const selection *s, const bench_case *c);
+
 /* At least one case. The caller frees the array. */
 case_list selected_cases(selection s);
 

@@ -3,6 +3,8 @@
 
 #include "bench/entries.h"
 
+#include <math.h>
+
 enum { PADDING = 1 };
 
 shape shape_of_member(const workload *w, int member)
@@ -55,9 +57,11 @@ static size_t index_of(const storage *s, placement p, int i, int j)
     return s->reversed ? (size_t)(p.n - 1) * (size_t)p.ld + (size_t)(p.m - 1) - index : index;
 }
 
-/* From the plain case to memory, or back. */
-static double complex converted(const storage *s, double complex value)
+/* From the plain case to memory, or back. Reversed pivots name reversed rows. */
+static double complex converted(const storage *s, placement p, double complex value)
 {
+    if (s->type == SHOAL_INT && s->reversed)
+        return copysign(p.m + 1, creal(value)) - value;
     return s->conjugated ? conj(value) : value;
 }
 
@@ -74,7 +78,7 @@ void pack_input(const workload *w, int x, int member, shape sizes, void *bytes)
         if (!derived)
             input_column(&w->c, x, member, j, column);
         for (int i = 0; i < column.m; i++)
-            store_element(s->type, bytes, index_of(s, p, i, j), converted(s, column.entries[i]));
+            store_element(s->type, bytes, index_of(s, p, i, j), converted(s, p, column.entries[i]));
     }
     free_matrix(a);
 }
@@ -84,7 +88,7 @@ void unpack_column(const workload *w, int x, int member, const void *bytes, int 
     const storage *s = &w->x[x];
     const placement p = place_of(w, x, member);
     for (int i = 0; i < column.m; i++)
-        column.entries[i] = converted(s, load_element(s->type, bytes, index_of(s, p, i, j)));
+        column.entries[i] = converted(s, p, load_element(s->type, bytes, index_of(s, p, i, j)));
 }
 
 matrix unpacked(const workload *w, int x, int member, const void *bytes)

@@ -7,7 +7,11 @@
 #include <omp.h>
 #include <stdlib.h>
 
-enum { FEWEST_RUNS = 3, ENOUGH_US = 200000, LONGEST_LOOP = 1000 };
+enum { FEWEST_RUNS = 3, PATIENCE = 5, LONGEST_LOOP = 1000 };
+
+/* A part of a batch stands for the whole if it has this many members a thread, and takes this long.
+ */
+enum { PARTS = 16, FEWEST_IN_PART = 8, SHORTEST_PART_US = 2000 };
 
 typedef bool timed_call(const workload *w, level l, peer_way way);
 
@@ -16,6 +20,7 @@ typedef struct {
     timed_call *run; /* NULL for Shoal */
     peer_way way;
     int omits;
+    int part; /* if not 0, it takes only so many of a fixed-size batch, and its time is scaled */
 } contender;
 
 static double now_us(void)
@@ -28,12 +33,13 @@ static timing time_level(const workload *w, level l, contender who)
 {
     const machine *m = w->machine;
     const arguments a = arguments_for(w, l);
+    const level taken = {l.first, who.part > 0 ? who.part : l.count, l.bounds};
     restore_level(w, l);
     m->platform->start_clock(m->queue);
     const double start = now_us();
-    const bool done = who.run ? who.run(w, l, who.way) : w->c.routine->call(&a) == SHOAL_OK;
+    const bool done = who.run ? who.run(w, taken, who.way) : w->c.routine->call(&a) == SHOAL_OK;
     const double host = now_us() - start;
-    const double time = m->platform->stop_clock(m->queue);
+    const double time = m->platform->stop_clock(m->queue) * l.count / taken.count;
     return (timing){.us = shoal_queue_sync(m->queue) == SHOAL_OK && done ? time : NAN,
                     .host_us = host};
 }
@@ -64,17 +70,19 @@ static double median_of(double *times, int count)
     return (times[(count - 1) / 2] + times[count / 2]) / 2;
 }
 
-static bool needs_another_run(const platform *p, int count, double total_us)
+static bool needs_another_run(const platform *p, int count, double fastest_us, double spent_us)
 {
     if (count < FEWEST_RUNS)
-        return true;
-    return count < MAX_RUNS && total_us < (count < DEFAULT_RUNS ? ENOUGH_US : p->least_us);
+        return spent_us < PATIENCE * p->enough_us;
+    return count < MAX_RUNS && spent_us < p->enough_us &&
+           (count < DEFAULT_RUNS || count * fastest_us < p->least_us);
 }
 
-static timing median_timing(const workload *w, contender who, int runs)
+static timing repeated_timing(const workload *w, contender who, int runs)
 {
     double times[MAX_RUNS], host_times[MAX_RUNS];
-    double total = 0;
+    const platform *p = w->machine->platform;
+    double total = 0, fastest = INFINITY;
     int count = 0;
     const timing warm_up = time_once(w, who);
     if (isnan(warm_up.us))
@@ -84,17 +92,19 @@ static timing median_timing(const workload *w, contender who, int runs)
         if (isnan(t.us))
             return t;
         total += t.us;
+        fastest = fmin(fastest, t.us);
         times[count] = t.us;
         host_times[count++] = t.host_us;
-    } while (runs > 0 ? count < runs : needs_another_run(w->machine->platform, count, total));
-    return (timing){median_of(times, count), median_of(host_times, count), warm_up.host_us};
+    } while (runs > 0 ? count < runs : needs_another_run(p, count, fastest, total));
+    return (timing){p->fastest_run_counts ? fastest : median_of(times, count),
+                    median_of(host_times, count), warm_up.host_us};
 }
 
 timing timing_of_shoal(const workload *w, int runs)
 {
     if (w->c.routine->has_info)
         spoil_info(w);
-    return median_timing(w, (contender){0}, runs);
+    return repeated_timing(w, (contender){0}, runs);
 }
 
 double time_shoal(const workload *w, int runs)
@@ -104,10 +114,10 @@ double time_shoal(const workload *w, int runs)
 
 static double time_if_right(const workload *w, contender who, int runs)
 {
-    const double time = median_timing(w, who, runs).us;
+    const double time = repeated_timing(w, who, runs).us;
     if (isnan(time))
         return NAN;
-    const verdict v = check_peer(w);
+    const verdict v = check_peer(w, who.part > 0 ? who.part : w->c.count);
     if (*v.fault)
         note("the peer's %s is wrong, so its time is left out: %s", w->c.routine->name, v.fault);
     return *v.fault ? NAN : time;
@@ -124,13 +134,25 @@ static bool loop_may_win(const workload *w, contender loop, double best)
                            time_level(w, first, loop).us * w->c.count < 2 * best);
 }
 
+/* The CPU's peers are loops. Where one is so slow that memory cannot matter, its time is in
+ * proportion to the members, and a part of them tells it. */
+static int telling_part(const workload *w, contender loop)
+{
+    loop.part = w->c.count / PARTS;
+    if (w->machine->platform != &cpu_platform || w->members.orders ||
+        loop.part < FEWEST_IN_PART * omp_get_max_threads())
+        return 0;
+    return time_once(w, loop).us > PARTS * SHORTEST_PART_US ? loop.part : 0;
+}
+
 /* Each of the routine's sequences, on all members at once or on each in turn. */
 static double improved_time(const workload *w, timed_call *run, bool in_turn, double best, int runs)
 {
     if (w->c.variants & (VARIANT_ROW_MAJOR | VARIANT_WEIGHTS))
         return NAN;
     for (int second = 0; second <= w->c.routine->peer_has_two_ways; second++) {
-        const contender who = {run, {second, in_turn}, w->peer_omits};
+        contender who = {run, {second, in_turn}, w->peer_omits, 0};
+        who.part = in_turn ? 0 : telling_part(w, who);
         if (!in_turn || who.omits > 0 || loop_may_win(w, who, best))
             best = fmin(best, time_if_right(w, who, runs));
     }
@@ -162,7 +184,7 @@ static bool run_pass(const workload *w, level l, peer_way way)
 
 double time_pass(const workload *w, int runs)
 {
-    return median_timing(w, (contender){.run = run_pass}, runs).us;
+    return repeated_timing(w, (contender){.run = run_pass}, runs).us;
 }
 
 static bool run_restoring(const workload *w, level l, peer_way way)
@@ -174,7 +196,7 @@ static bool run_restoring(const workload *w, level l, peer_way way)
 
 double time_restoring(const workload *w, int runs)
 {
-    return median_timing(w, (contender){.run = run_restoring}, runs).us;
+    return repeated_timing(w, (contender){.run = run_restoring}, runs).us;
 }
 
 double time_empty_launch(const machine *m)

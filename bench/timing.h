@@ -1,5 +1,5 @@
-/* Times calls: one warm-up, then the median of some runs, each on restored input. A run is
- * the sum of its levels. */
+/* Times calls: one warm-up, then some runs, each on restored input. Their median counts, or on the
+ * CPU the fastest. A run is the sum of its levels. */
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 

@@ -277,9 +277,12 @@ static bool heevd(const peer_call *p, peer_matrix a, peer_matrix values)
 
 static bool heev(const peer_call *p, peer_matrix a, peer_matrix values)
 {
+    enum { LARGEST_FOR_QR_STEPS = 128 }; /* beyond, they have no chance against heevd */
     static _Thread_local buffer real_work;
     if (p->second_way)
         return heevd(p, a, values);
+    if (a.n > LARGEST_FOR_QR_STEPS)
+        return false;
     const work_array w = work_for(p, a.n, 0);
     if (!has_imaginary_part(p->type))
         return REAL_LAPACK(p->type, syev, 'V', uplo_letter(p), a.n, a.data, a.ld, values.data,
@@ -289,6 +292,26 @@ static bool heev(const peer_call *p, peer_matrix a, peer_matrix values)
                           w.data, w.length, reals) == 0;
 }
 
-const peer_library lapack = {laset, lacpy, gemm,  herk,    trsm,  potrf, potrs, getrf,
-                             getrs, laswp, getri, inverse, potri, trtri, geqrf, unmqr,
-                             ungqr, larft, larfb, gels,    hetrd, unmtr, ungtr, heev};
+static bool hetrf(const peer_call *p, peer_matrix a)
+{
+    const work_array w = work_for(p, a.n, 0);
+    return EITHER_LAPACK(p->type, sytrf, hetrf, uplo_letter(p), a.n, a.data, a.ld, pivots_of(p),
+                         w.data, w.length) == 0;
+}
+
+static bool sytrf(const peer_call *p, peer_matrix a)
+{
+    const work_array w = work_for(p, a.n, 0);
+    return LAPACK(p->type, sytrf, uplo_letter(p), a.n, a.data, a.ld, pivots_of(p), w.data,
+                  w.length) == 0;
+}
+
+static bool hetrs(const peer_call *p, peer_matrix a, peer_matrix b)
+{
+    return EITHER_LAPACK(p->type, sytrs, hetrs, uplo_letter(p), a.n, b.n, a.data, a.ld,
+                         pivots_of(p), b.data, b.ld) == 0;
+}
+
+const peer_library lapack = {laset, lacpy, gemm,    herk,  trsm,  potrf, potrs, getrf, getrs,
+                             laswp, getri, inverse, potri, trtri, geqrf, unmqr, ungqr, larft,
+                             larfb, gels,  hetrd,   unmtr, ungtr, heev,  hetrf, sytrf, hetrs};

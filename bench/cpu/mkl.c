@@ -12,7 +12,7 @@
 /* MKL's own values. Those of the other options are CBLAS's, and so Shoal's. */
 enum { COLUMN_MAJOR = 102, SEQUENTIAL = 1, LP64 = 0, FORMAT_SSE = 181 };
 
-enum { PIECE_BYTES = 1 << 14 };
+enum { PIECE_BYTES = 1 << 14, LARGEST_ORDER = 64 };
 
 /* For one precision. */
 typedef struct {
@@ -88,6 +88,9 @@ static bool trsm(const peer_call *p, call_options is, shoal_diag diag, peer_matr
 {
     const compact_routines *r = &routines_of[p->type];
     const element one = element_of(p->type, 1);
+    /* MKL's real routines get a wrong result from the conjugate transpose. */
+    if (is.trans == SHOAL_CONJ_TRANS && !has_imaginary_part(p->type))
+        is.trans = SHOAL_TRANS;
     if (p->type == SHOAL_S)
         r->trsm.s(COLUMN_MAJOR, is.side, is.uplo, is.trans, diag, b.m, b.n, 1, a.data, a.ld, b.data,
                   b.ld, format, p->count);
@@ -169,10 +172,11 @@ static bool run_piece(const workload *w, peer_call *p, int first, int capacity)
     return true;
 }
 
-/* The compact format holds equal members of one type: no pivots, and no blocks of a front. */
+/* The compact format holds small, equal members of one type: no pivots, and no blocks of a front.
+ */
 static bool fits_format(const workload *w)
 {
-    bool fits = !w->members.orders && !w->c.routine->of_fronts;
+    bool fits = !w->members.orders && !w->c.routine->of_fronts && w->c.shape.n <= LARGEST_ORDER;
     for (int x = 0; x < MAX_ROLES; x++)
         fits &= !w->x[x].present || (w->x[x].type == w->c.type && w->x[x].bytes > 0);
     return fits;

@@ -132,7 +132,9 @@ static double stop_clock(shoal_queue *queue)
 
 const platform cpu_platform = {
     .peer_name = "a loop over LAPACKE and CBLAS",
-    .least_us = 10000,
+    .least_us = 5000,
+    .enough_us = 40000,
+    .fastest_run_counts = true,
     .single_speedup = 2,
     .batch_entries = 1 << 21,
     .batch_members = 1 << 16,

@@ -9,7 +9,9 @@ static cudaEvent_t start_event, stop_event;
 
 void start_cuda(void)
 {
-    (void)cudaFree(NULL);
+    cublasHandle_t handle = NULL;
+    if (cudaFree(NULL) == cudaSuccess && cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS)
+        (void)cublasDestroy(handle);
     (void)cudaGetLastError(); /* making the queue finds and names any fault */
 }
 
@@ -71,6 +73,7 @@ const platform cuda_platform = {
     .peer_name = "cuBLAS and cuSOLVER",
     .peer_takes_pointers = true,
     .launch_us = 5,
+    .enough_us = 200000,
     .single_speedup = 1, /* the tensor cores serve double precision only */
     .batch_entries = 1 << 27,
     .batch_members = 1 << 20,

@@ -8,7 +8,8 @@
 
 /* Each ends in an entry without a name. */
 extern const routine blas_family[], cholesky_family[], lu_family[], inverse_family[],
-    front_family[], covariance_family[], qr_family[], reflector_family[], eigen_family[];
+    front_family[], covariance_family[], qr_family[], reflector_family[], eigen_family[],
+    indefinite_family[];
 
 /* Flops, by their leading terms. */
 double no_flops(shape s);

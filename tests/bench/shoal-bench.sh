@@ -45,7 +45,7 @@ refuses_file() { # message text option...
 every_routine_is_right() {
     local variants
     for variants in plain upper,trans,weights,padded,backward right,pointers,rowwise row-major; do
-        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 296 ]] &&
+        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 344 ]] &&
             ! grep -q wrong log || return
     done
     run -p all -n 40 -b 20 --sizes skewed --plan all && grep -q ',split 20,' out
@@ -75,10 +75,51 @@ fronts_are_right() {
     local variants
     for variants in plain upper,padded; do
         run front_lu front_cholesky -p all -r 3 -v $variants --sizes fronts --plan all &&
+            ! grep -q wrong log &&
+            run front_lu_solve front_cholesky_solve -p all -r 3 -v $variants --sizes fronts &&
             ! grep -q wrong log || return
     done
     printf 'nfront,npiv\n4,2\n1030,20\n' >fronts
     exits 0 'only the fronts above order 1024' front_lu --sizes fronts
+}
+
+# Whether a timed bound holds is not the test's business.
+sweeps() { run --sweep "$@" || [[ $? == 3 ]]; }
+
+column() { awk -F, -v name="$1" 'NR == 1 { while (++i < NF && $i != name); next } { print $i }' out; }
+
+sweeps_make_their_cases() {
+    sweeps batches potrf -p s -n 8 &&
+        [[ $(column batch | xargs) == '1 10 100 1000' ]] &&
+        sweeps variants potrs -p s -n 32 &&
+        [[ $(column variant | xargs) == 'upper row-major pointers padded' ]] &&
+        sweeps shapes gels -p s -n 8 &&
+        [[ $(cut -d, -f3,6 out | xargs) == 'm,nrhs 8,1 8,10 8,100 8,1000 32,1 2,1' ]] &&
+        sweeps host potrf -p s && [[ $(grep -c '^s potrf ' log) == 2 ]] &&
+        sweeps cpu getrf -p z -n 6 && [[ $(column batch) == 873 ]] &&
+        exits 2 'no sweep "order"' --sweep order && exits 2 'no case passes' --sweep solves potrf
+}
+
+# A jump is the ratio of two rows' times over their floors, and only between neighbours.
+a_sweep_measures_what_it_says() {
+    sweeps orders laset -p s -n 100,101,103 --rates 1e6,1e6 &&
+        paste <(column over_floor) <(column measure) | awk '
+            NR == 2 { right = ($1 / last - $2) ^ 2 < 1e-4 } { last = $1; fields = fields NF }
+            END { exit !(right && fields == "121") }'
+}
+
+a_sweep_gives_its_verdict() {
+    exits 0 'holds' --sweep solves potrs -p s -n 64 --rates 1e-6,1 &&
+        exits 3 'MISSES: worst' --sweep solves potrs -p s -n 64 --rates 1e6,1e6 &&
+        exits 0 'holds' --sweep scratch getrf -p s -n 32 && [[ $(column measure | tail -n 1) != 0.00 ]]
+}
+
+the_summary_is_of_the_rows() {
+    run potrf getrf -n 3,9,5 -b 40 --rates 1e6,1e6 --no-peer --summary &&
+        column over_floor | tail -n 3 | awk -v line="$(grep '^d getrf ' log)" '
+            { logs += log($1); worst = $1 > worst ? $1 : worst }
+            END { split(line, f, " ")
+                  exit !(f[3] == 3 && (f[4] / exp(logs / 3) - 1) ^ 2 < 1e-4 && f[7] == worst) }'
 }
 
 reads_fronts_as_people_save_them() {
@@ -183,6 +224,7 @@ tells_bad_options_from_failed_cases() {
     run --help && grep -q cov_solve out &&
         exits 2 'no routine "potfr"' potfr &&
         exits 2 '--help' --nonsense &&
+        exits 2 'not libmkl_rt' --mkl libm.so.6 &&
         exits 2 'rising range' -n 8:4 &&
         exits 2 'no plan could run' potrf --plan 'lanes 3' &&
         exits 1 'cannot spare' potrf -n 8192 -b 2000000000
@@ -203,6 +245,10 @@ check tall_and_wide_members_are_right
 check sets_the_batch_by_its_footprint
 check splits_lu_by_its_columns
 check fronts_are_right
+check sweeps_make_their_cases
+check a_sweep_measures_what_it_says
+check a_sweep_gives_its_verdict
+check the_summary_is_of_the_rows
 check reads_fronts_as_people_save_them
 check names_what_is_wrong_with_fronts
 check reads_cases_as_people_save_them
