@@ -16,11 +16,17 @@ static bool same_outputs(const sample *a, const sample *b)
     return a->info == b->info && a->replaced == b->replaced;
 }
 
+/* A routine that can fail meets failures with two of the types, and NaN with the others. */
+static bool is_to_fail(const trial *t)
+{
+    return t->routine->spoil && (t->setting + t->setting / 4) % 2 == 0;
+}
+
 /* Makes a member fail, or else fills it with NaN. */
 static void ruin(trial *t, int index)
 {
     sample *s = &t->samples[index];
-    if (t->routine->spoil)
+    if (is_to_fail(t))
         spoil_member(t, index);
     else
         for (int o = 0; o < operand_count(t->routine); o++)
@@ -40,7 +46,7 @@ static void check_independence(trial *t)
         if (i % 3 == 1)
             ruin(t, i);
     run_trial(t);
-    if (t->routine->spoil)
+    if (is_to_fail(t))
         judge(t);
     for (int i = 0; i < t->count; i++)
         expect_in(t, i % 3 == 1 || same_outputs(&t->samples[i], &healthy[i]),

@@ -104,6 +104,32 @@ Test(repeatability, copies_of_a_matrix_get_equal_lu_factors_in_every_run)
     }
 }
 
+/* Whichever lane, warp or thread takes a copy, and however it is aligned. */
+Test(repeatability, copies_of_a_member_get_equal_results_from_every_routine)
+{
+    EVERY_ROUTINE(r)
+        EVERY_SETTING(t, r) {
+            if (r == &displace_pointers || by_scale(false, t.setting % 5 != 0))
+                continue;
+            choose_variant(&t, random_below(1 << 20));
+            set_layouts(&t, (layout){PACKED, 0});
+            t.ragged = 0;
+            t.size.k = smaller(t.size.k, 20);
+            t.size.rhs = smaller(t.size.rhs, 9);
+            fit_order(&t, by_scale(40, 12));
+            t.count = 1;
+            pose(&t);
+            const sample original = *t.samples;
+            for (sample *s = give(&t, by_scale(19, 5)); s < t.samples + t.count; s++)
+                *s = original;
+            run_trial(&t);
+            for (int i = 1; i < t.count; i++)
+                for (int o = 0; o < operand_count(r); o++)
+                    expect_in(&t, same_bits(t.samples[i].out[o], t.samples->out[o]),
+                              "copy %d has another %s", i, r->operands[o].name);
+        }
+}
+
 typedef struct {
     pthread_t thread;
     pthread_barrier_t *start;
@@ -113,10 +139,10 @@ typedef struct {
     int runs, deviations;
 } worker;
 
-static void prepare(worker *w, const routine *r, path p)
+static void prepare(worker *w, trial t)
 {
     open_stage(&w->stage, 4 << 20);
-    w->trial = draw_on_path(r, p);
+    w->trial = t;
     w->trial.stage = &w->stage;
     w->runs = by_scale(on_real_gpu() ? 100 : 20, 3);
     run_trial(&w->trial);
@@ -139,19 +165,15 @@ static void *work(void *argument)
     return NULL;
 }
 
-Test(repeatability, threads_with_a_queue_each_get_the_bits_of_a_lone_thread)
+static void check_side_by_side(worker *workers, int threads)
 {
-    static worker workers[LENGTH(all_routines)];
     pthread_barrier_t start;
-    int threads = 0;
-    EVERY_ROUTINE(r) {
-        workers[threads].start = &start;
-        prepare(&workers[threads], r, threads % PATH_COUNT);
-        threads++;
-    }
     cr_assert_eq(pthread_barrier_init(&start, NULL, (unsigned)threads), 0);
-    for (worker *w = workers; w < workers + threads; w++)
+    for (worker *w = workers; w < workers + threads; w++) {
+        w->start = &start;
+        w->deviations = 0;
         cr_assert_eq(pthread_create(&w->thread, NULL, work, w), 0);
+    }
     for (worker *w = workers; w < workers + threads; w++)
         cr_assert_eq(pthread_join(w->thread, NULL), 0);
     for (worker *w = workers; w < workers + threads; w++) {
@@ -160,4 +182,47 @@ Test(repeatability, threads_with_a_queue_each_get_the_bits_of_a_lone_thread)
         free(w->alone);
     }
     pthread_barrier_destroy(&start);
+}
+
+Test(repeatability, threads_with_a_queue_each_get_the_bits_of_a_lone_thread)
+{
+    static worker workers[LENGTH(all_routines)];
+    int threads = 0;
+    EVERY_ROUTINE(r) {
+        prepare(&workers[threads], draw_on_path(r, threads % PATH_COUNT));
+        threads++;
+    }
+    check_side_by_side(workers, threads);
+}
+
+enum { CROWD = 8 };
+
+/* State that one routine keeps for itself shows only when it runs beside itself. */
+Test(repeatability, eight_threads_may_run_the_same_routine)
+{
+    static worker workers[CROWD];
+    if (by_scale(false, true))
+        cr_skip_test("the small scale has one thread for each routine");
+    EVERY_ROUTINE(r) {
+        for (int i = 0; i < CROWD; i++) {
+            prepare(&workers[i], draw_on_path(r, i % PATH_COUNT));
+            workers[i].runs /= 4;
+        }
+        check_side_by_side(workers, CROWD);
+    }
+}
+
+Test(repeatability, eight_threads_find_the_known_r_a_hundred_times)
+{
+    static worker workers[CROWD];
+    for (worker *w = workers; w < workers + CROWD; w++) {
+        trial t = plain_trial(&geqrf);
+        matrix *in = give(&t, 1)->in;
+        in[0] = MATRIX(2, 2, 3, 1, 4, 2);
+        in[1] = filled(2, 1, NAN);
+        prepare(w, t);
+        expect_output(&w->trial, 0, 0, MATRIX(2, 2, -5, -2.2, 0.5, 0.4));
+        w->runs = 100;
+    }
+    check_side_by_side(workers, CROWD);
 }

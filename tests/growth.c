@@ -1,0 +1,61 @@
+/* Calls keep no memory. In the emulator the device's memory, streams and events are on the heap
+ * too; a real GPU reports only what all processes together have taken of it. */
+#include "tests/routines/routines.h"
+
+#ifdef __SANITIZE_ADDRESS__
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): GCC has the function, but not its header
+size_t __sanitizer_get_current_allocated_bytes(void);
+enum { CALLS = 2000 };
+
+static int64_t bytes_in_use(void)
+{
+    return (int64_t)__sanitizer_get_current_allocated_bytes();
+}
+
+#else
+
+#include <malloc.h>
+enum { CALLS = 100000 };
+
+static int64_t bytes_in_use(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return (int64_t)(heap.uordblks + heap.hblkhd);
+}
+
+#endif
+
+/* Each call works on what the last one left, so members may well fail. */
+static int64_t growth_over(const trial *t, int calls)
+{
+    const int64_t before = bytes_in_use();
+    int refused = 0;
+    for (int i = 0; i < calls; i++)
+        refused += t->routine->call(t) != SHOAL_OK;
+    const shoal_status status = shoal_queue_sync(t->queue);
+    const int64_t growth = bytes_in_use() - before;
+    expect_in(t, refused == 0 && (status == SHOAL_OK || status == SHOAL_MEMBER_FAILED),
+              "a call failed: %s", shoal_queue_error(t->queue));
+    return growth;
+}
+
+/* Threads and caches take their memory once, whereas a leak shows in every round. */
+Test(growth, a_hundred_thousand_calls_keep_no_memory)
+{
+    enum { ROUNDS = 3 };
+    const int calls = pieces(by_scale(CALLS, 1), ROUNDS * PATH_COUNT * (LENGTH(all_routines) - 1));
+    EVERY_ROUTINE(r)
+        for (path p = 0; p < PATH_COUNT; p++) {
+            trial t = draw_on_path(r, p);
+            t.without_info = random_below(2);
+            t.count = 2;
+            t.size = (sizes){4, 4, 2, 2};
+            lay_out(&t);
+            upload(t.stage);
+            int rounds_that_grew = 0;
+            for (int round = 0; round < ROUNDS; round++)
+                rounds_that_grew += growth_over(&t, calls) >= calls;
+            expect_in(&t, rounds_that_grew < ROUNDS, "the heap grows by a byte or more a call");
+        }
+}
