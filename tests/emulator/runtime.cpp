@@ -1,4 +1,4 @@
-/* CUDA's runtime calls, for one device with the limits of compute capability 9.0. */
+/* CUDA's runtime calls, for one device. */
 #include "scheduler.h"
 
 #include <algorithm>
@@ -13,9 +13,28 @@ struct emulated_handle {
 };
 
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
-constexpr int MAX_SHARED_BYTES = 227 << 10;
-constexpr size_t DEVICE_BYTES = size_t(32) << 30;
 constexpr size_t MAX_POISONED_BYTES = 16 << 20; /* huge operands are sparse, and must stay so */
+
+struct chip {
+    const char *name;
+    int major, minor, shared_bytes;
+    cudaError_t presence;
+    size_t memory_bytes;
+};
+
+/* SHOAL_EMULATOR_CHIP names one; the default is the first. */
+static const chip &emulated_chip()
+{
+    static const chip chips[] = {{"sm_90", 9, 0, 227 << 10, cudaSuccess, size_t(32) << 30},
+                                 {"sm_89", 8, 9, 99 << 10, cudaSuccess, size_t(512) << 20},
+                                 {"no_driver", 0, 0, 0, cudaErrorInsufficientDriver, 0},
+                                 {"no_device", 0, 0, 0, cudaErrorNoDevice, 0}};
+    const char *name = getenv("SHOAL_EMULATOR_CHIP");
+    for (const chip &c : chips)
+        if (!name || strcmp(name, c.name) == 0)
+            return c;
+    emulator::fault("SHOAL_EMULATOR_CHIP is %s, which is no chip", name);
+}
 
 struct region {
     size_t bytes;
@@ -69,7 +88,7 @@ const char *cudaGetErrorString(cudaError_t error)
 cudaError_t cudaGetDevice(int *ordinal)
 {
     *ordinal = 0;
-    return cudaSuccess;
+    return require(emulated_chip().presence == cudaSuccess, emulated_chip().presence);
 }
 
 cudaError_t cudaSetDevice(int ordinal)
@@ -79,7 +98,8 @@ cudaError_t cudaSetDevice(int ordinal)
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int ordinal)
 {
-    *properties = {"emulated GPU", 9, 0, 2, false, MAX_SHARED_BYTES};
+    const chip &c = emulated_chip();
+    *properties = {"emulated GPU", c.major, c.minor, 2, false, size_t(c.shared_bytes)};
     return require(ordinal == 0, cudaErrorInvalidDevice);
 }
 
@@ -154,9 +174,18 @@ static cudaError_t remove_region(const void *memory)
     return require(regions.erase(key_of(memory)), cudaErrorInvalidValue);
 }
 
+static size_t free_bytes()
+{
+    const std::lock_guard lock(tables);
+    size_t used = 0;
+    for (const auto &[key, r] : regions)
+        used += r.type == cudaMemoryTypeDevice ? r.bytes : 0;
+    return emulated_chip().memory_bytes - std::min(used, emulated_chip().memory_bytes);
+}
+
 cudaError_t cudaMalloc(void **memory, size_t bytes)
 {
-    if (bytes > DEVICE_BYTES || posix_memalign(memory, 256, bytes) != 0)
+    if (bytes > free_bytes() || posix_memalign(memory, 256, bytes) != 0)
         return last_error = cudaErrorMemoryAllocation;
     memset(*memory, emulator::POISON, std::min(bytes, MAX_POISONED_BYTES));
     return add_region(*memory, {bytes, cudaMemoryTypeDevice});
@@ -241,7 +270,7 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute name, int
 {
     if (name != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return cudaSuccess;
-    if (value < 0 || value > MAX_SHARED_BYTES)
+    if (value < 0 || value > emulated_chip().shared_bytes)
         return last_error = cudaErrorInvalidValue;
     const std::lock_guard lock(tables);
     shared_limits[kernel] = value;
