@@ -50,9 +50,10 @@ static inline const routine *take_offered(const routine *const **next)
     return **next;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is declared
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that is declared
 #define EVERY_ROUTINE(r)                                                                           \
     for (const routine *const *next = all_routines, *r; ((r) = take_offered(&next)); next++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Turns the lower case of a Cholesky routine into the trial's own, and back. */
 matrix mirrored_if_upper(const trial *t, matrix a);
