@@ -26,6 +26,8 @@ cholesky  linear  PO           potrf potrs posv potri
 triangle  linear  TR           trtri laset lacpy
 '
 [[ ${SHOAL_TEST_BACKEND:-} == cuda ]] || suites+='
+hetrf     linear  HE           hetrf hetrs hesv
+sytrf     linear  SY           sytrf sytrs sysv
 qr        linear  QR,QL,LQ     geqrf geqlf gelqf
 q         linear  QR,QL,LQ     unmqr unmql unmlq ungqr
 block     linear  QR,QL,LQ,RQ  larft larfb
@@ -129,6 +131,7 @@ while read -ra line; do
     [[ $# == 0 || " $* " == *" ${line[0]} "* ]] || continue
     for type in s d c z; do
         [[ ${TYPES:-sdcz} == *$type* ]] || continue
+        [[ ${line[0]}-$type != sytrf-[sd] ]] || continue # the same as hetrf
         run $type "${line[@]}" || failures=$((failures + 1))
         runs=$((runs + 1))
     done

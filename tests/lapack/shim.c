@@ -151,7 +151,7 @@ static void prepare_queue(void)
         must(shoal_queue_create(&queue, name && !strcmp(name, "cuda") ? SHOAL_CUDA : SHOAL_CPU));
         seed = first_seed ? (unsigned)strtoul(first_seed, NULL, 10) : 0;
     }
-    if (first_seed) {
+    if (first_seed && below(16) == 0) { /* reading rules takes longer than most calls */
         char rules[2048];
         draw_rules(queue, below, rules, sizeof rules);
         must(queue_set_rules(queue, rules));

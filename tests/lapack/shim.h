@@ -1,7 +1,7 @@
 /* A library for LD_PRELOAD that answers calls of Fortran's BLAS and LAPACK with Shoal.
  *
  * SHOAL_SHIM_ROUTINES  the names to answer, as "dgetrf dgetrs"; all others go on to Netlib
- * SHOAL_SHIM_SEED      if set, each call gets random tuning rules, drawn from this seed
+ * SHOAL_SHIM_SEED      if set, random tuning rules are drawn from this seed, every few calls
  * SHOAL_TEST_BACKEND   cuda, or else the CPU
  *
  * At exit it prints a line for each of those names: "shim: NAME ANSWERED". */
