@@ -85,7 +85,7 @@ static const recipe recipes[] = {
      .orders = "8:512:x4",
      .add_relatives = add_shapes},
     {"host", {"The first call", &first_call, .limit = 100}, .orders = "8", .counts = "1"},
-    {"host", {"Later calls", &host_cost, .limit = 2}, .orders = "1,8", .counts = "1"},
+    {"host", {"Later calls", &host_cost, .limit = 2}, .orders = "1", .counts = "1"},
     {"scratch", {"Scratch at fixed sizes", &scratch_share, .limit = 2}, .orders = "8:512:x4"},
     {"scratch",
      {"Scratch at variable sizes", &scratch_growth, .limit = 256},
