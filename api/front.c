@@ -100,19 +100,24 @@ shoal_status shoal_front_lu_backward(shoal_queue *queue, shoal_lu_form form, sho
     return submit(&r, OP_FRONT_LU, lu_backward_driver, &t);
 }
 
+/* Binds the blocks of the triangle `uplo` as those of the lower one; but F11 as it is given. */
+static void bind_triangle(request *r, front *t, shoal_uplo uplo, shoal_front F, shoal_batch B,
+                          front_use use)
+{
+    use.hermitian = true;
+    use.mirrored = uplo == SHOAL_UPPER;
+    F.f21 = as_lower(r, uplo, use.mirrored ? F.f12 : F.f21);
+    F.f22 = as_lower(r, uplo, F.f22);
+    bind_front(r, t, F, B, use);
+}
+
 static shoal_status run_cholesky(request r, driver *run, shoal_uplo uplo, shoal_front F,
                                  shoal_batch B, int *info)
 {
     const bool factors = run == front_cholesky_driver;
     front t = {0};
     F.f11 = as_lower(&r, uplo, F.f11);
-    F.f21 = as_lower(&r, uplo, uplo == SHOAL_UPPER ? F.f12 : F.f21);
-    F.f22 = as_lower(&r, uplo, F.f22);
-    bind_front(&r, &t, F, B,
-               (front_use){.hermitian = true,
-                           .mirrored = uplo == SHOAL_UPPER,
-                           .factors = factors,
-                           .b_argument = 3});
+    bind_triangle(&r, &t, uplo, F, B, (front_use){.factors = factors, .b_argument = 3});
     r.info = info;
     r.factors = factors;
     return submit(&r, OP_FRONT_CHOLESKY, run, &t);
@@ -137,4 +142,40 @@ shoal_status shoal_front_cholesky_backward(shoal_queue *queue, shoal_uplo uplo, 
 {
     return run_cholesky(request_for(queue, "front_cholesky_backward"), cholesky_backward_driver,
                         uplo, F, B, info);
+}
+
+static shoal_status run_ldl(request r, driver *run, shoal_uplo uplo, shoal_front F,
+                            shoal_batch ipiv, shoal_batch B, const shoal_pivot_floor *pivot_floor,
+                            int *info)
+{
+    const bool factors = run == front_ldl_driver;
+    indefinite_front t = {.upper = uplo == SHOAL_UPPER};
+    bind_triangle(&r, &t.blocks, uplo, F, B, (front_use){.factors = factors, .b_argument = 4});
+    bind_operand(&r, &t.blocks.ipiv, "ipiv", 3, ipiv, DIM_PIVOTS, DIM_ONE,
+                 INTEGER | (factors ? WRITTEN : READ));
+    t.blocks.pivot_floor = checked_floor(&r, pivot_floor);
+    r.info = info;
+    r.factors = factors;
+    return submit(&r, factors ? OP_HETRF : OP_HETRS, run, &t);
+}
+
+shoal_status shoal_front_ldl(shoal_queue *queue, shoal_uplo uplo, shoal_front F, shoal_batch ipiv,
+                             shoal_batch B, const shoal_pivot_floor *pivot_floor, int *info)
+{
+    return run_ldl(request_for(queue, "front_ldl"), front_ldl_driver, uplo, F, ipiv, B, pivot_floor,
+                   info);
+}
+
+shoal_status shoal_front_ldl_forward(shoal_queue *queue, shoal_uplo uplo, shoal_front F,
+                                     shoal_batch ipiv, shoal_batch B, int *info)
+{
+    return run_ldl(request_for(queue, "front_ldl_forward"), ldl_forward_driver, uplo, F, ipiv, B,
+                   NULL, info);
+}
+
+shoal_status shoal_front_ldl_backward(shoal_queue *queue, shoal_uplo uplo, shoal_front F,
+                                      shoal_batch ipiv, shoal_batch B, int *info)
+{
+    return run_ldl(request_for(queue, "front_ldl_backward"), ldl_backward_driver, uplo, F, ipiv, B,
+                   NULL, info);
 }

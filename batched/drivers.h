@@ -59,6 +59,15 @@ driver heev_driver;
 /* These take the tasks of kernels/indefinite.h, with views that are not reversed yet. */
 driver hetrf_driver, hetrs_driver, inertia_driver, lascl_2x2_driver;
 
+/* A front without a12. If it is `upper`, a11 is that triangle, and a21 and a22 are adjoint views.
+ */
+typedef struct {
+    front blocks;
+    bool upper;
+} indefinite_front;
+
+driver front_ldl_driver, ldl_forward_driver, ldl_backward_driver;
+
 /* B = T^-1 B. */
 void solve_with(call *c, triangle t, view b);
 

@@ -86,3 +86,42 @@ void cholesky_backward_driver(call *c, const void *task)
     subtract_product(c, adjoint(t->a21), t->b2, t->b1, SHOAL_FULL);
     solve_with(c, (triangle){.a = adjoint(t->a11), .upper = true}, t->b1);
 }
+
+static ldl_factors factors_of(const indefinite_front *t)
+{
+    return (ldl_factors){.a = t->blocks.a11, .ipiv = t->blocks.ipiv, .upper = t->upper};
+}
+
+static void solve_step(call *c, const indefinite_front *t, unsigned step)
+{
+    c->chained = true;
+    hetrs_driver(c, &(ldl_solve){factors_of(t), t->blocks.b1, step});
+}
+
+/* The other rows go through F11's factorization with it, since its L is no plain triangle that they
+ * could be solved with afterwards. */
+void front_ldl_driver(call *c, const void *task)
+{
+    const indefinite_front *t = task;
+    hetrf_driver(c, &(indefinite_system){.factors = factors_of(t),
+                                         .a21 = t->blocks.a21,
+                                         .a22 = t->blocks.a22,
+                                         .pivot_floor = t->blocks.pivot_floor});
+    if (t->blocks.b1.n > 0)
+        ldl_forward_driver(c, t);
+}
+
+void ldl_forward_driver(call *c, const void *task)
+{
+    const indefinite_front *t = task;
+    solve_step(c, t, SOLVE_L);
+    subtract_product(c, t->blocks.a21, t->blocks.b1, t->blocks.b2, SHOAL_FULL);
+}
+
+void ldl_backward_driver(call *c, const void *task)
+{
+    const indefinite_front *t = task;
+    solve_step(c, t, SOLVE_D);
+    subtract_product(c, adjoint(t->blocks.a21), t->blocks.b2, t->blocks.b1, SHOAL_FULL);
+    solve_step(c, t, SOLVE_ADJOINT);
+}

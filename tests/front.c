@@ -1,6 +1,7 @@
 /* The routines of shoal/front.h. */
 #include "tests/routines/front.h"
 #include "tests/harness/examples.h"
+#include "tests/routines/ldl.h"
 #include "tests/routines/pivots.h"
 #include "tests/routines/routines.h"
 
@@ -116,6 +117,34 @@ Test(front_cholesky, and_its_steps_solve_a_known_system_in_both_triangles)
         t.front = t.setting % 3;
         for (t.uplo = SHOAL_UPPER; t.uplo <= SHOAL_LOWER; t.uplo++)
             check_cholesky_example(&t);
+    }
+}
+
+/* F11 is one block of order 2, and the solution is all 1. */
+static void check_ldl_example(const trial *like)
+{
+    const matrix b = MATRIX(3, 1, 10, 6, 13), y = MATRIX(3, 1, 10, 6, -31);
+    const matrix f = part_of(like->uplo, MATRIX(3, 3, 0, 2, 8, 2, 0, 4, 8, 4, 1), OFF_LIMITS);
+    const matrix factors =
+        part_of(like->uplo, MATRIX(3, 3, 0, 2, 2, 2, 0, 4, 2, 4, -31), OFF_LIMITS);
+    const matrix ipiv = filled(2, 1, like->uplo == SHOAL_UPPER ? -1 : -2);
+
+    trial t = run_on(like, &front_ldl, f, 2, filled(2, 1, UNSET), b);
+    expect_front(&t, factors);
+    expect_output(&t, 0, FRONT_IPIV, ipiv);
+    expect_output(&t, 0, FRONT_B, y);
+    t = run_on(like, &front_ldl_forward, factors, 2, ipiv, b);
+    expect_output(&t, 0, FRONT_B, y);
+    t = run_on(like, &front_ldl_backward, factors, 2, ipiv, MATRIX(3, 1, 10, 6, 1));
+    expect_output(&t, 0, FRONT_B, filled(3, 1, 1));
+}
+
+Test(front_ldl, and_its_steps_solve_a_known_system_in_both_triangles)
+{
+    EVERY_SETTING(t, &front_ldl) {
+        t.front = t.setting % 3;
+        for (t.uplo = SHOAL_UPPER; t.uplo <= SHOAL_LOWER; t.uplo++)
+            check_ldl_example(&t);
     }
 }
 
@@ -246,4 +275,31 @@ Test(front_lu, counts_the_raised_pivots_of_each_member)
                 put_raised_pivots_in(&t, i, marks[i]);
             judge(&t);
         }
+}
+
+/* A block of order 2 stands if its elements are above the floor, and falls apart if they are not.
+ */
+Test(front_ldl, raises_single_pivots_and_keeps_their_signs)
+{
+    EVERY_SETTING(t, &front_ldl) {
+        const matrix fronts[][2] = {
+            {MATRIX(3, 3, -0.25, 0, 0, 0, 0, 0, 1, 2, 0),
+             MATRIX(3, 3, -0.5, 0, 0, 0, 0.5, 0, -2, 4, -6)},
+            {MATRIX(3, 3, 0, 0, 0, 0.25, 0, 0, 0, 1, 0),
+             MATRIX(3, 3, 0.5, 0, 0, 0.5, -0.5, 0, 0, -2, 2)},
+            {MATRIX(3, 3, 0, 0, 0, 1, 0, 0, 1, 2, 0), MATRIX(3, 3, 0, 0, 0, 1, 0, 0, 2, 1, -4)}};
+        t.front = t.setting % 3;
+        t.size.n = 2;
+        t.with_floor = true;
+        t.floor = pivot_floor;
+        for (int i = 0; i < LENGTH(fronts); i++) {
+            sample *s = give(&t, 1);
+            set_front(&t, s->in, as_triangle(&t, fronts[i][0]), 2);
+            s->in[FRONT_IPIV] = filled(2, 1, UNSET);
+            run_trial(&t);
+            expect_info(&t, 0, 0);
+            expect_replaced(&t, 0, i < 2 ? 2 : 0);
+            expect_front(&t, part_of(SHOAL_LOWER, fronts[i][1], OFF_LIMITS));
+        }
+    }
 }

@@ -27,8 +27,8 @@ typedef struct {
  */
 SHOAL_API shoal_front shoal_front_whole(shoal_batch F, const int *pivots, int max_pivots);
 
-/* Four blocks that lie apart. For Cholesky, the one in the other triangle may be shoal_none(); and
- * for the steps, F22. */
+/* Four blocks that lie apart. For Cholesky and LDL^H, the one in the other triangle may be
+ * shoal_none(); and for the steps, F22. */
 SHOAL_API shoal_front shoal_front_blocks(shoal_batch F11, shoal_batch F12, shoal_batch F21,
                                          shoal_batch F22);
 
@@ -64,5 +64,26 @@ SHOAL_API shoal_status shoal_front_cholesky_forward(shoal_queue *queue, shoal_up
 
 SHOAL_API shoal_status shoal_front_cholesky_backward(shoal_queue *queue, shoal_uplo uplo,
                                                      shoal_front F, shoal_batch B, int *info);
+
+/* LDL^H of a Hermitian front that may be indefinite, with pivoting inside F11. So far it runs on
+ * the CPU only: a CUDA queue returns SHOAL_UNSUPPORTED.
+ *
+ * Only the triangle `uplo` is read or written. F11, `ipiv` and `info` become what shoal_hetrf makes
+ * of them, so shoal_inertia takes F11. With SHOAL_LOWER, F21 becomes F21 L^-H D^-1; with
+ * SHOAL_UPPER, F12 becomes D^-1 U^-1 F12.
+ *
+ * `pivot_floor` may be NULL. A diagonal element under the floor is tried as a pivot as if it had
+ * been raised, and is raised if it is taken. Blocks of order 2 are never changed: one is taken only
+ * if the moduli of its eigenvalues are above a twelfth of the floor. */
+SHOAL_API shoal_status shoal_front_ldl(shoal_queue *queue, shoal_uplo uplo, shoal_front F,
+                                       shoal_batch ipiv, shoal_batch B,
+                                       const shoal_pivot_floor *pivot_floor, int *info);
+
+/* B1 becomes L^-1 B1, or U^-1 B1. */
+SHOAL_API shoal_status shoal_front_ldl_forward(shoal_queue *queue, shoal_uplo uplo, shoal_front F,
+                                               shoal_batch ipiv, shoal_batch B, int *info);
+
+SHOAL_API shoal_status shoal_front_ldl_backward(shoal_queue *queue, shoal_uplo uplo, shoal_front F,
+                                                shoal_batch ipiv, shoal_batch B, int *info);
 
 #endif

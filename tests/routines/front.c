@@ -1,12 +1,18 @@
-/* The routines of shoal/front.h. All are judged by F = lower [I 0; 0 S] upper, where S is the Schur
- * complement: the forward step solves with `lower`, and the backward step with `upper`. */
+/* Poses and judges fronts, all by F = lower [I 0; 0 S] upper, where S is the Schur complement: the
+ * forward step solves with `lower`, and the backward step with `upper`. */
 #include "tests/routines/front.h"
+#include "tests/routines/ldl.h"
 #include "tests/routines/pivots.h"
 #include "tests/routines/routines.h"
 
-static bool is_cholesky(const trial *t)
+static bool is_hermitian(const trial *t)
 {
     return t->routine->traits & HAS_TRIANGLE;
+}
+
+static bool is_ldl(const trial *t)
+{
+    return t->routine->op == OP_HETRF || t->routine->op == OP_HETRS;
 }
 
 static bool is_step(const trial *t)
@@ -21,9 +27,9 @@ void set_front(const trial *t, matrix *slots, matrix f, int p)
     slots[F11] = t->front == IN_BLOCKS ? submatrix(f, 0, 0, p, p) : f;
     if (t->front != IN_BLOCKS)
         return;
-    if (!is_cholesky(t) || t->uplo == SHOAL_LOWER)
+    if (!is_hermitian(t) || t->uplo == SHOAL_LOWER)
         slots[F21] = submatrix(f, p, 0, r, p);
-    if (!is_cholesky(t) || t->uplo == SHOAL_UPPER)
+    if (!is_hermitian(t) || t->uplo == SHOAL_UPPER)
         slots[F12] = submatrix(f, 0, p, p, r);
     if (!is_step(t))
         slots[F22] = submatrix(f, p, p, r, r);
@@ -48,7 +54,7 @@ matrix front_in(const trial *t, const matrix *slots)
     return f;
 }
 
-static void lay_out_pivot_counts(trial *t)
+void lay_out_pivot_counts(trial *t)
 {
     int *counts = transient((size_t)t->count, sizeof(int));
     t->max_pivots = t->size.n;
@@ -87,7 +93,7 @@ static matrix random_front(const trial *t, int n, int p)
     set_submatrix(f, 0, 0, scaled(0.5 / sqrt(p + 1), random_matrix(t->type, p, p)));
     for (int i = 0; i < p; i++)
         AT(f, i, i) =
-            is_cholesky(t) ? 2 + creal(AT(f, i, i)) : 2 * random_phase(t->type) + AT(f, i, i);
+            is_hermitian(t) ? 2 + creal(AT(f, i, i)) : 2 * random_phase(t->type) + AT(f, i, i);
     return f;
 }
 
@@ -99,49 +105,70 @@ static matrix random_pivots(int p)
     return pivots;
 }
 
-static void pose_front(const trial *t, sizes size, matrix *in)
+/* Gives F11 its large elements in random places, about half of them off the diagonal. For a step it
+ * then factors F11, and returns the pivots. */
+static matrix make_indefinite(const trial *t, matrix f, int p)
+{
+    const unsigned later = seed_for_factors(t);
+    const matrix f11 = from_triangle(t, scaled(0.5 / sqrt(p + 1), random_matrix(t->type, p, p)));
+    const matrix rows = random_indices(p, p);
+    for (int k = 0; k < p; k++) {
+        const int i = integer_in(rows, k);
+        const int j = k + 1 < p && random_below(3) == 0 ? integer_in(rows, ++k) : i;
+        AT(f11, i, j) += 2 * random_phase(i == j ? SHOAL_D : t->type);
+        AT(f11, j, i) = conj(AT(f11, i, j));
+    }
+    seed_random(later);
+    const matrix pivots = is_step(t) ? ldl_by_lapack(t, f11) : (matrix){0};
+    set_submatrix(f, 0, 0, f11);
+    return pivots;
+}
+
+void pose_front(const trial *t, sizes size, matrix *in)
 {
     const int n = size.m + size.n;
     const int p = pivots_for(t, size);
-    const matrix pivots = random_pivots(p);
+    matrix pivots = random_pivots(p);
     matrix f = random_front(t, n, p);
-    if (t->routine->traits & HAS_IPIV)
+    if (is_ldl(t))
+        pivots = make_indefinite(t, f, p);
+    if (t->routine->traits & (HAS_IPIV | HAS_TAU))
         in[FRONT_IPIV] = as_ipiv(t, is_step(t) ? pivots : filled(p, 1, UNSET));
     if (is_step(t))
         set_submatrix(f, p, p, filled(n - p, n - p, OFF_LIMITS));
-    else if (is_cholesky(t))
+    else if (is_hermitian(t))
         f = with_imaginary_diagonal(f, NAN);
     else if (in[FRONT_IPIV].data)
         f = unpivoted(f, pivots, p);
-    set_front(t, in, is_cholesky(t) ? part_of(t->uplo, f, OFF_LIMITS) : f, p);
+    set_front(t, in, is_hermitian(t) ? part_of(t->uplo, f, OFF_LIMITS) : f, p);
     if (!t->without_rhs)
         in[FRONT_B] = random_matrix(t->type, n, size.rhs);
 }
 
-static int spoil_front(const trial *t, matrix *in, int j)
+int spoil_front(const trial *t, matrix *in, int j)
 {
     const int p = pivots_in(in);
     if (p == 0)
         return 0;
     j = 1 + (j - 1) % p;
-    if (is_cholesky(t))
+    if (is_ldl(t))
+        isolate_zero_pivot(in[F11], p, j);
+    else if (is_hermitian(t))
         AT(in[F11], j - 1, j - 1) = j % 2 ? -1 : NAN;
     else
         in[F11] = with_zero_pivot(in[F11], p, p, j);
     return j;
 }
 
-typedef struct {
-    matrix lower, upper;
-} front_factors;
-
 static front_factors factors_in(const trial *t, const matrix *slots)
 {
     const matrix f = front_in(t, slots);
     const int n = f.n;
     const int p = pivots_in(slots);
+    if (is_ldl(t))
+        return ldl_factors_in(t, f, slots[FRONT_IPIV], p);
     front_factors g = {identity(n), identity(n)};
-    if (is_cholesky(t)) {
+    if (is_hermitian(t)) {
         set_submatrix(g.lower, 0, 0,
                       part_of(SHOAL_LOWER, submatrix(mirrored_if_upper(t, f), 0, 0, n, p), 0));
         g.upper = op_of(SHOAL_CONJ_TRANS, g.lower);
@@ -161,7 +188,7 @@ static front_factors factors_in(const trial *t, const matrix *slots)
 static matrix in_full(const trial *t, const matrix *slots)
 {
     const matrix f = front_in(t, slots);
-    if (!is_cholesky(t))
+    if (!is_hermitian(t))
         return f;
     return hermitian_from_lower(mirrored_if_upper(t, f));
 }
@@ -170,7 +197,10 @@ static bool has_proper_pivots(const trial *t, const sample *s)
 {
     const int p = pivots_in(s->in);
     const matrix f11 = submatrix(s->out[F11], 0, 0, p, p);
-    if (!is_cholesky(t))
+    if (is_ldl(t))
+        return s->replaced == 0 && has_real_diagonal(f11) &&
+               are_ldl_pivots(t, s->out[FRONT_IPIV], p);
+    if (!is_hermitian(t))
         return s->replaced == 0 &&
                (!s->out[FRONT_IPIV].data || is_pivoted_partially(t->type, f11, s->out[FRONT_IPIV]));
     bool positive = has_real_diagonal(f11);
@@ -179,7 +209,7 @@ static bool has_proper_pivots(const trial *t, const sample *s)
     return positive;
 }
 
-static double forward_ratio(const trial *t, const sample *s)
+double forward_ratio(const trial *t, const sample *s)
 {
     return solution_ratio(t->type, factors_in(t, s->out).lower, s->out[FRONT_B], s->in[FRONT_B]);
 }
@@ -189,7 +219,7 @@ static matrix rows_from(int first, matrix a)
     return submatrix(a, first, 0, a.m - first, a.n);
 }
 
-static double backward_ratio(const trial *t, const sample *s)
+double backward_ratio(const trial *t, const sample *s)
 {
     const int p = pivots_in(s->in);
     const matrix b = s->in[FRONT_B];
@@ -199,8 +229,10 @@ static double backward_ratio(const trial *t, const sample *s)
 }
 
 /* The other blocks can be far larger than F11, which is therefore judged by itself as well. */
-static double front_ratio(const trial *t, const sample *s)
+double front_ratio(const trial *t, const sample *s)
 {
+    if (!has_proper_pivots(t, s))
+        return INFINITY;
     const matrix before = in_full(t, s->in);
     const matrix after = in_full(t, s->out);
     const int p = pivots_in(s->in);
@@ -210,7 +242,7 @@ static double front_ratio(const trial *t, const sample *s)
     set_submatrix(middle, p, p, submatrix(after, p, p, r, r));
     const matrix rebuilt = times(g.lower, times(middle, g.upper));
     const bool keeps_f21 = same_values(submatrix(after, p, 0, r, p), submatrix(before, p, 0, r, p));
-    double ratio = exactly(has_proper_pivots(t, s) && (t->form != SHOAL_SOLVED || keeps_f21));
+    double ratio = exactly(t->form != SHOAL_SOLVED || keeps_f21);
     ratio = worse(ratio, factorization_ratio(t->type, rebuilt, before));
     ratio = worse(ratio, factorization_ratio(t->type, submatrix(rebuilt, 0, 0, p, p),
                                              submatrix(before, 0, 0, p, p)));
@@ -218,123 +250,3 @@ static double front_ratio(const trial *t, const sample *s)
                ? worse(ratio, solution_ratio(t->type, g.lower, s->out[FRONT_B], s->in[FRONT_B]))
                : ratio;
 }
-
-static shoal_status call_lu(const trial *t)
-{
-    const shoal_pivot_floor f = {t->floor, t->replaced};
-    return shoal_front_lu(t->queue, t->form, front_of(t), t->batches[FRONT_IPIV],
-                          t->batches[FRONT_B], t->with_floor ? &f : NULL, t->info);
-}
-
-static shoal_status call_lu_forward(const trial *t)
-{
-    return shoal_front_lu_forward(t->queue, t->form, front_of(t), t->batches[FRONT_IPIV],
-                                  t->batches[FRONT_B], t->info);
-}
-
-static shoal_status call_lu_backward(const trial *t)
-{
-    return shoal_front_lu_backward(t->queue, t->form, front_of(t), t->batches[FRONT_B], t->info);
-}
-
-static shoal_status call_cholesky(const trial *t)
-{
-    return shoal_front_cholesky(t->queue, t->uplo, front_of(t), t->batches[FRONT_B], t->info);
-}
-
-static shoal_status call_cholesky_forward(const trial *t)
-{
-    return shoal_front_cholesky_forward(t->queue, t->uplo, front_of(t), t->batches[FRONT_B],
-                                        t->info);
-}
-
-static shoal_status call_cholesky_backward(const trial *t)
-{
-    return shoal_front_cholesky_backward(t->queue, t->uplo, front_of(t), t->batches[FRONT_B],
-                                         t->info);
-}
-
-/* A routine leaves empty the slots that it has no use for. */
-#define FRONT_OPERANDS(use, b_argument)                                                            \
-    {                                                                                              \
-        {"F11", 2, use, CALL_TYPE}, {"F21", 2, use, CALL_TYPE}, {"F12", 2, use, CALL_TYPE},        \
-            {"F22", 2, use, CALL_TYPE}, {"ipiv", 3, use, INT_TYPE},                                \
-        {                                                                                          \
-            "B", b_argument, WRITABLE, CALL_TYPE                                                   \
-        }                                                                                          \
-    }
-
-const routine front_lu = {
-    .name = "front_lu",
-    .op = OP_FRONT_LU,
-    .traits = FRONTAL | HAS_FORM | HAS_IPIV | OPTIONAL_IPIV | HAS_RHS | OPTIONAL_RHS | HAS_FLOOR |
-              HAS_INFO,
-    .operands = FRONT_OPERANDS(WRITABLE, 4),
-    .pose = pose_front,
-    .call = call_lu,
-    .ratio = front_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .spoil = spoil_front,
-    .lay_out_arrays = lay_out_pivot_counts,
-};
-
-const routine front_lu_forward = {
-    .name = "front_lu_forward",
-    .op = COMPOSITE,
-    .traits = FRONTAL | HAS_FORM | HAS_IPIV | OPTIONAL_IPIV | HAS_RHS | HAS_INFO,
-    .operands = FRONT_OPERANDS(READ_ONLY, 4),
-    .pose = pose_front,
-    .call = call_lu_forward,
-    .ratio = forward_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .lay_out_arrays = lay_out_pivot_counts,
-};
-
-const routine front_lu_backward = {
-    .name = "front_lu_backward",
-    .op = COMPOSITE,
-    .traits = FRONTAL | HAS_FORM | HAS_RHS | HAS_INFO,
-    .operands = FRONT_OPERANDS(READ_ONLY, 3),
-    .pose = pose_front,
-    .call = call_lu_backward,
-    .ratio = backward_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .lay_out_arrays = lay_out_pivot_counts,
-};
-
-const routine front_cholesky = {
-    .name = "front_cholesky",
-    .op = OP_FRONT_CHOLESKY,
-    .traits = FRONTAL | HAS_TRIANGLE | HAS_RHS | OPTIONAL_RHS | HAS_INFO,
-    .operands = FRONT_OPERANDS(WRITABLE, 3),
-    .pose = pose_front,
-    .call = call_cholesky,
-    .ratio = front_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .spoil = spoil_front,
-    .lay_out_arrays = lay_out_pivot_counts,
-};
-
-const routine front_cholesky_forward = {
-    .name = "front_cholesky_forward",
-    .op = COMPOSITE,
-    .traits = FRONTAL | HAS_TRIANGLE | HAS_RHS | HAS_INFO,
-    .operands = FRONT_OPERANDS(READ_ONLY, 3),
-    .pose = pose_front,
-    .call = call_cholesky_forward,
-    .ratio = forward_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .lay_out_arrays = lay_out_pivot_counts,
-};
-
-const routine front_cholesky_backward = {
-    .name = "front_cholesky_backward",
-    .op = COMPOSITE,
-    .traits = FRONTAL | HAS_TRIANGLE | HAS_RHS | HAS_INFO,
-    .operands = FRONT_OPERANDS(READ_ONLY, 3),
-    .pose = pose_front,
-    .call = call_cholesky_backward,
-    .ratio = backward_ratio,
-    .threshold = LAPACK_THRESHOLD,
-    .lay_out_arrays = lay_out_pivot_counts,
-};

@@ -16,4 +16,12 @@ int pivots_in(const matrix *slots);
 
 shoal_front front_of(const trial *t);
 
+/* What the frontal routines share of a `routine`. */
+void pose_front(const trial *t, sizes size, matrix *in);
+int spoil_front(const trial *t, matrix *in, int j);
+void lay_out_pivot_counts(trial *t);
+double front_ratio(const trial *t, const sample *s);
+double forward_ratio(const trial *t, const sample *s);
+double backward_ratio(const trial *t, const sample *s);
+
 #endif

@@ -19,7 +19,9 @@ static void pose_factorization(const trial *t, sizes size, matrix *in)
 static void pose_factors(const trial *t, sizes size, matrix *in)
 {
     pose_factorization(t, size, in);
-    const matrix a = matrix_for_factors(t, size.n);
+    const unsigned later = seed_for_factors(t);
+    const matrix a = from_triangle(t, random_matrix(t->type, size.n, size.n));
+    seed_random(later);
     in[IPIV] = as_ipiv(t, ldl_by_lapack(t, a));
     in[A] = as_triangle(t, a);
 }

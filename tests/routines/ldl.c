@@ -46,15 +46,13 @@ matrix ldl_by_lapack(const trial *t, matrix a)
     return ipiv;
 }
 
-matrix matrix_for_factors(const trial *t, int n)
+unsigned seed_for_factors(const trial *t)
 {
     const unsigned later = (unsigned)random_below(1 << 30);
     for (int o = 0; o < SLOTS; o++)
         if (t->layouts[o].storage == SHARED)
             seed_random(t->number);
-    const matrix a = random_matrix(t->type, n, n);
-    seed_random(later);
-    return from_triangle(t, a);
+    return later;
 }
 
 matrix solved_by_lapack(const trial *t, matrix factors, matrix ipiv, matrix b)

@@ -14,9 +14,9 @@ matrix as_triangle(const trial *t, matrix a);
 /* Overwrites the triangle with LAPACK's factors, and returns the pivots. */
 matrix ldl_by_lapack(const trial *t, matrix a);
 
-/* A random matrix to make factors of. They fit only their own pivots, so where the trial has its
- * members share an operand, it is the same for all. */
-matrix matrix_for_factors(const trial *t, int n);
+/* Factors fit only their own pivots. So where the trial has its members share an operand, this
+ * makes the same random numbers follow for each. It returns the seed to go on with after them. */
+unsigned seed_for_factors(const trial *t);
 
 matrix solved_by_lapack(const trial *t, matrix factors, matrix ipiv, matrix b);
 

@@ -16,6 +16,7 @@ extern const routine extend_add, gather, add_entries;
 extern const routine geqrf, geqlf, gelqf, unmqr, unmql, unmlq, ungqr, larft, larfb, gels;
 extern const routine hetrd, unmtr, ungtr, heev;
 extern const routine hetrf, hetrs, hesv, sytrf, sytrs, sysv, inertia, lascl_2x2;
+extern const routine front_ldl, front_ldl_forward, front_ldl_backward;
 
 /* The tests of the contracts run over this list, so every routine belongs in it. */
 static const routine *const all_routines[] = {
@@ -31,7 +32,7 @@ static const routine *const all_routines[] = {
     &inverse, &inverse_in_place, &getri, &potri, &trtri,
     /* shoal/front.h */
     &front_lu, &front_lu_forward, &front_lu_backward, &front_cholesky, &front_cholesky_forward,
-    &front_cholesky_backward,
+    &front_cholesky_backward, &front_ldl, &front_ldl_forward, &front_ldl_backward,
     /* shoal/assembly.h */
     &extend_add, &gather, &add_entries,
     /* shoal/householder.h */
