@@ -87,6 +87,9 @@ static void lay_out_fronts(layout *d, const tree *t)
     void *memory = room_for_fronts(d, t);
     d->fronts = batch_of(d, d->type, memory, whole, t->fronts);
     d->f22 = batch_of(d, d->type, memory, f22, children);
+    for (int f = 0; f < t->fronts; f++)
+        whole[f].m = whole[f].n = t->pivots[f];
+    d->f11 = batch_of(d, d->type, memory, whole, t->fronts);
     free(f22);
     free(whole);
 }

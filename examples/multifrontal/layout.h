@@ -14,7 +14,7 @@ typedef struct {
     shoal_type type;
 
     /* A member or an int for each front. Each has a vector, its B, which is B1 on top of B2. */
-    shoal_batch fronts, ipiv, vectors, b1;
+    shoal_batch fronts, f11, ipiv, vectors, b1;
     shoal_batch entry_rows, entry_columns, entry_values;
     shoal_batch unknowns; /* the part of x that B1 comes from and goes back to */
     int *pivots, *first_child, *info, *replaced;

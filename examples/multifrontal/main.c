@@ -13,20 +13,22 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: multifrontal [--cpu] [FILE.mtx | --2d SIDE | --3d SIDE]\n"
+    "usage: multifrontal [--cpu] [FILE.mtx | [--saddle] [--2d SIDE | --3d SIDE]]\n"
     "\n"
-    "Solves a sparse system by Cholesky or LU, and prints the backward error and the time beside\n"
-    "CHOLMOD's or UMFPACK's. The matrix is real or complex, in a Matrix Market coordinate file.\n"
-    "With no file, it is that of --3d 24.\n"
+    "Solves a sparse system by Cholesky, LDL^H or LU, and prints the backward error and the time\n"
+    "beside CHOLMOD's or UMFPACK's. The matrix is real or complex, in a Matrix Market coordinate\n"
+    "file. With no file, it is that of --3d 24.\n"
     "\n"
     "  --2d SIDE  the Laplacian on a square mesh, with SIDE points each way\n"
     "  --3d SIDE  the same on a cube\n"
+    "  --saddle   adds constraints to the mesh, which make a regularized saddle-point system\n"
     "  --cpu      run on the CPU even if there is a GPU\n";
 
 typedef struct {
     shoal_backend backend;
     const char *path;
     int dimensions, side;
+    bool saddle;
 } options;
 
 static int read_side(const char *option, const char *text)
@@ -50,6 +52,8 @@ static options read_options(int argc, char **argv)
         }
         if (strcmp(word, "--cpu") == 0) {
             o.backend = SHOAL_CPU;
+        } else if (strcmp(word, "--saddle") == 0) {
+            o.saddle = true;
         } else if ((word[0] == '-' && !is_mesh) || matrices++ > 0) {
             fatal("unexpected argument %s; see --help", word);
         } else if (is_mesh) {
@@ -59,15 +63,18 @@ static options read_options(int argc, char **argv)
             o.path = word;
         }
     }
+    if (o.saddle && o.path)
+        fatal("--saddle is for a mesh, not for a file");
     return o;
 }
 
-/* LU exchanges rows only within F11, so a pivot may be tiny. If A is ill-conditioned it should stay
- * so. If a better one lay in another front, raising it further limits the growth of the factors. */
-static outcome run_lu(shoal_queue *queue, const tree *t, const matrix *A)
+/* Rows are exchanged only within F11, so a pivot may be tiny. If A is ill-conditioned it should
+ * stay so. If a better one lay in another front, raising it further limits the growth of the
+ * factors. */
+static outcome run_with_floor(shoal_queue *queue, const tree *t, const matrix *A, method how)
 {
-    const outcome o = run_shoal(queue, t, A, LU, DBL_EPSILON);
-    return o.accurate ? o : run_shoal(queue, t, A, LU, sqrt(DBL_EPSILON));
+    const outcome o = run_shoal(queue, t, A, how, DBL_EPSILON);
+    return o.accurate ? o : run_shoal(queue, t, A, how, sqrt(DBL_EPSILON));
 }
 
 /* UMFPACK exchanges rows freely, so its outcome tells the two causes apart. */
@@ -91,25 +98,41 @@ static void print_outcome(const char *name, outcome o)
                o.factored ? "found no accurate solution" : "could not factor it");
 }
 
+static void print_method(method how, structure kind, outcome o)
+{
+    if (how == CHOLESKY)
+        puts("method:   Cholesky");
+    else
+        printf("method:   %s%s; %d pivots raised\n", how == LDL ? "LDL^H" : "LU",
+               kind == NOT_HERMITIAN ? "" : ", since the matrix is not positive definite",
+               o.raised_pivots);
+    if (how == LDL)
+        printf("inertia:  %d positive, %d negative%s\n", o.positive, o.negative,
+               o.raised_pivots > 0 ? ", with the raised pivots in the matrix" : "");
+}
+
 static void solve_and_compare(shoal_queue *queue, cholmod_common *cholmod, const tree *t,
                               const matrix *A)
 {
-    const bool tries_cholesky = may_be_definite(cholmod, A);
+    const structure kind = structure_of(cholmod, A);
+    method how = CHOLESKY;
     outcome ours = {.factored = false};
-    if (tries_cholesky)
+    if (kind == MAY_BE_DEFINITE)
         ours = run_shoal(queue, t, A, CHOLESKY, 0);
     const bool definite = ours.factored;
-    if (!definite)
-        ours = run_lu(queue, t, A);
+    const bool has_ldl = shoal_queue_backend(queue) == SHOAL_CPU;
+    if (!definite && kind != NOT_HERMITIAN && has_ldl) {
+        how = LDL;
+        ours = run_with_floor(queue, t, A, how);
+    }
+    if (!definite && !ours.accurate) {
+        how = LU;
+        ours = run_with_floor(queue, t, A, how);
+    }
     if (!ours.accurate)
         refuse(ours, run_umfpack(A));
 
-    if (definite)
-        puts("method:   Cholesky");
-    else
-        printf("method:   LU%s; %d pivots raised\n",
-               tries_cholesky ? ", since the matrix is not positive definite" : "",
-               ours.raised_pivots);
+    print_method(how, kind, ours);
     printf("\n%-9s %12s %12s %7s %15s\n", "", "factor (ms)", "solve (ms)", "solves",
            "backward error");
     print_outcome("Shoal", ours);
@@ -124,9 +147,11 @@ int main(int argc, char **argv)
     const options o = read_options(argc, argv);
     cholmod_common cholmod;
     start_cholmod(&cholmod);
-    matrix A = o.path ? read_matrix(&cholmod, o.path) : mesh(&cholmod, o.dimensions, o.side);
+    matrix A =
+        o.path ? read_matrix(&cholmod, o.path) : mesh(&cholmod, o.dimensions, o.side, o.saddle);
     if (!o.path)
-        printf("mesh:     %dD, %d points a side\n", o.dimensions, o.side);
+        printf("mesh:     %dD, %d points a side%s\n", o.dimensions, o.side,
+               o.saddle ? ", tied in pairs" : "");
     printf("matrix:   %s, order %d, %d entries, 1-norm %.6g\n", A.parts == 2 ? "complex" : "real",
            A.n, A.entries, one_norm(&A));
     equilibrate(&A);

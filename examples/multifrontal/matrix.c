@@ -58,20 +58,42 @@ matrix compress(cholmod_common *cholmod, cholmod_triplet *list)
                     .storage = a};
 }
 
-matrix mesh(cholmod_common *cholmod, int dimensions, int side)
+static void append_both(cholmod_triplet *list, int i, int j, double value)
+{
+    append(list, i, j, value);
+    append(list, j, i, value);
+}
+
+/* Makes the Laplacian K of the first n unknowns [K B^T; B -delta I]. Each further unknown is the
+ * multiplier of a row of B, which is the difference of two neighbours. */
+static void add_constraints(cholmod_triplet *list, int n, int side)
+{
+    const double delta = 1e-8;
+    for (int i = 0, multiplier = n; i < n; i++) {
+        if (i % side % 2 == 0)
+            continue;
+        append_both(list, multiplier, i, 1);
+        append_both(list, multiplier, i - 1, -1);
+        append(list, multiplier, multiplier, -delta);
+        multiplier++;
+    }
+}
+
+matrix mesh(cholmod_common *cholmod, int dimensions, int side, bool saddle)
 {
     const double points = pow(side, dimensions);
-    const int n = (int)fmin(points, INT_MAX);
-    cholmod_triplet *list = start_list(cholmod, n, points * (2 * dimensions + 1), false);
+    const double ties = saddle ? pow(side, dimensions - 1) * floor(side / 2.0) : 0;
+    cholmod_triplet *list = start_list(cholmod, (int)fmin(points + ties, INT_MAX),
+                                       points * (2 * dimensions + 1) + 5 * ties, false);
+    const int n = (int)points;
     for (int i = 0; i < n; i++) {
         append(list, i, i, 2 * dimensions);
-        for (int d = 0, stride = 1; d < dimensions; d++, stride *= side) {
-            if (i / stride % side > 0) {
-                append(list, i, i - stride, -1);
-                append(list, i - stride, i, -1);
-            }
-        }
+        for (int d = 0, stride = 1; d < dimensions; d++, stride *= side)
+            if (i / stride % side > 0)
+                append_both(list, i, i - stride, -1);
     }
+    if (saddle)
+        add_constraints(list, n, side);
     return compress(cholmod, list);
 }
 
@@ -87,10 +109,13 @@ double one_norm(const matrix *A)
     return norm;
 }
 
-bool may_be_definite(cholmod_common *cholmod, const matrix *A)
+structure structure_of(cholmod_common *cholmod, const matrix *A)
 {
-    const int kind = cholmod_symmetry(A->storage, 0, NULL, NULL, NULL, NULL, cholmod);
-    return kind == (A->parts == 2 ? CHOLMOD_MM_HERMITIAN_POSDIAG : CHOLMOD_MM_SYMMETRIC_POSDIAG);
+    const int kind = cholmod_symmetry(A->storage, 1, NULL, NULL, NULL, NULL, cholmod);
+    if (kind == (A->parts == 2 ? CHOLMOD_MM_HERMITIAN_POSDIAG : CHOLMOD_MM_SYMMETRIC_POSDIAG))
+        return MAY_BE_DEFINITE;
+    return kind == (A->parts == 2 ? CHOLMOD_MM_HERMITIAN : CHOLMOD_MM_SYMMETRIC) ? NOT_DEFINITE
+                                                                                 : NOT_HERMITIAN;
 }
 
 /* Divides each row and column by about the root of its largest element. False if none changed. */

@@ -34,13 +34,15 @@ cholmod_triplet *start_list(cholmod_common *cholmod, int n, double capacity, boo
 void append(cholmod_triplet *list, int row, int column, double complex value);
 matrix compress(cholmod_common *cholmod, cholmod_triplet *list);
 
-/* The 5- or 7-point Laplacian on a square or a cube of `side` points each way. */
-matrix mesh(cholmod_common *cholmod, int dimensions, int side);
+/* The 5- or 7-point Laplacian on a square or a cube of `side` points each way. A `saddle` has
+ * constraints too, which tie the points of each row together in pairs. */
+matrix mesh(cholmod_common *cholmod, int dimensions, int side, bool saddle);
 
 double one_norm(const matrix *A);
 
-/* Whether it is Hermitian with a positive diagonal. Only a factorization can tell the rest. */
-bool may_be_definite(cholmod_common *cholmod, const matrix *A);
+/* Only a factorization can tell whether a Hermitian matrix with a positive diagonal is definite. */
+typedef enum { NOT_HERMITIAN, NOT_DEFINITE, MAY_BE_DEFINITE } structure;
+structure structure_of(cholmod_common *cholmod, const matrix *A);
 
 /* Scales rows and columns until the largest element of each is near 1, so that one pivot floor
  * suits them all. The factors are powers of 2, and a Hermitian matrix stays so. */

@@ -4,7 +4,7 @@
 
 #include "matrix.h"
 
-typedef enum { CHOLESKY, LU } method;
+typedef enum { CHOLESKY, LDL, LU } method;
 
 /* Overwrites a vector on the host with an approximation of A^-1 times it. */
 typedef void solve_function(void *factors, double *vector);
@@ -15,6 +15,7 @@ typedef struct {
     int solves;
     double backward_error; /* max |b - A x| / (|A| |x| + |b|), over the rows */
     int raised_pivots;
+    int positive, negative; /* the inertia, after LDL^H */
 } outcome;
 
 /* Solves for a fixed pseudo-random b. Unlike b = A x, it has no solution if A is singular. */

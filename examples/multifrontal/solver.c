@@ -42,7 +42,7 @@ static void factor(const solver *s)
 {
     const layout *d = &s->device;
     shoal_queue *q = d->queue;
-    const shoal_uplo part = s->method == CHOLESKY ? SHOAL_LOWER : SHOAL_FULL;
+    const shoal_uplo part = s->method == LU ? SHOAL_FULL : SHOAL_LOWER;
     for (int h = 0; h < s->tree->height; h++) {
         const level l = s->tree->levels[h];
         const shoal_batch F = bounded(d->fronts, l);
@@ -56,6 +56,9 @@ static void factor(const solver *s)
         int *info = &d->info[l.first];
         if (s->method == CHOLESKY)
             check(q, shoal_front_cholesky(q, part, fronts_of(d, l), shoal_none(), info));
+        else if (s->method == LDL)
+            check(q, shoal_front_ldl(q, part, fronts_of(d, l), bounded(d->ipiv, l), shoal_none(),
+                                     &pivot_floor, info));
         else
             check(q, shoal_front_lu(q, SHOAL_FACTORED, fronts_of(d, l), bounded(d->ipiv, l),
                                     shoal_none(), &pivot_floor, info));
@@ -75,6 +78,9 @@ static void solve_forward(const solver *s)
             check(q, shoal_extend_add(q, SHOAL_FULL, d->b2, children_of(d, l, shoal_none()), B));
         if (s->method == CHOLESKY)
             check(q, shoal_front_cholesky_forward(q, SHOAL_LOWER, fronts_of(d, l), B, NULL));
+        else if (s->method == LDL)
+            check(q, shoal_front_ldl_forward(q, SHOAL_LOWER, fronts_of(d, l), bounded(d->ipiv, l),
+                                             B, NULL));
         else
             check(q, shoal_front_lu_forward(q, SHOAL_FACTORED, fronts_of(d, l), bounded(d->ipiv, l),
                                             B, NULL));
@@ -91,6 +97,9 @@ static void solve_backward(const solver *s)
         const shoal_batch B = bounded(d->vectors, l);
         if (s->method == CHOLESKY)
             check(q, shoal_front_cholesky_backward(q, SHOAL_LOWER, fronts_of(d, l), B, NULL));
+        else if (s->method == LDL)
+            check(q, shoal_front_ldl_backward(q, SHOAL_LOWER, fronts_of(d, l), bounded(d->ipiv, l),
+                                              B, NULL));
         else
             check(q, shoal_front_lu_backward(q, SHOAL_FACTORED, fronts_of(d, l), B, NULL));
         if (h > 0)
@@ -134,10 +143,25 @@ static long total(const solver *s, const int *on_each_front)
     return sum;
 }
 
+/* The matrix has the inertia of all the F11 together. */
+static void count_signs(const solver *s, outcome *o)
+{
+    const layout *d = &s->device;
+    int(*counts)[3] = on_device(d->queue, NULL, s->tree->fronts, sizeof *counts);
+    check(d->queue, shoal_inertia(d->queue, d->f11, d->ipiv, *counts));
+    int(*signs)[3] = on_host(d->queue, counts, s->tree->fronts, sizeof *signs);
+    for (int f = 0; f < s->tree->fronts; f++) {
+        o->positive += signs[f][0];
+        o->negative += signs[f][1];
+    }
+    free(signs);
+    check(d->queue, shoal_queue_free(d->queue, counts));
+}
+
 outcome run_shoal(shoal_queue *queue, const tree *t, const matrix *A, method how,
                   double smallest_pivot)
 {
-    solver s = {t, A, how, smallest_pivot, lay_out(queue, t, A, how == CHOLESKY)};
+    solver s = {t, A, how, smallest_pivot, lay_out(queue, t, A, how != LU)};
     outcome o = {.factored = false};
     factor(&s);
     if (total(&s, s.device.info) == 0) {
@@ -147,7 +171,9 @@ outcome run_shoal(shoal_queue *queue, const tree *t, const matrix *A, method how
         const double seconds = now() - start;
         o = refine(A, solve, &s);
         o.factor_seconds = seconds;
-        o.raised_pivots = how == LU ? (int)total(&s, s.device.replaced) : 0;
+        o.raised_pivots = how == CHOLESKY ? 0 : (int)total(&s, s.device.replaced);
+        if (how == LDL)
+            count_signs(&s, &o);
     }
     free_layout(&s.device);
     return o;

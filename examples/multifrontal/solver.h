@@ -8,7 +8,7 @@
 #include <shoal.h>
 
 /* Factors an equilibrated matrix, and solves with it. Cholesky leaves `factored` false if the
- * matrix is not positive definite; LU raises pivots to `smallest_pivot`. */
+ * matrix is not positive definite; LDL^H and LU raise pivots to `smallest_pivot`. */
 outcome run_shoal(shoal_queue *queue, const tree *t, const matrix *A, method how,
                   double smallest_pivot);
 

@@ -51,8 +51,34 @@ solves_general_matrices() {
         make_grid 'complex symmetric' '4 0' '-0.6 0.8' && solves 'LU;'
 }
 
-falls_back_on_lu() {
-    make_grid 'real symmetric' 2.5 -1 && solves 'not positive definite'
+# A GPU takes LU for these.
+solves_indefinite_matrices() {
+    make_grid 'real symmetric' 2.5 -1 && solves 'not positive definite' &&
+        make_grid 'complex hermitian' '-0.3 0' '-0.6 0.8' && solves 'not positive definite' &&
+        solves 'not positive definite' --saddle --2d 30
+}
+
+# The grid's eigenvalues are the diagonal less 2 cos(i pi / 21) + 2 cos(j pi / 21).
+counts_the_eigenvalues_of_a_grid() { # field diagonal below
+    local negative
+    negative=$(awk -v diagonal="${2% *}" 'BEGIN {
+        step = atan2(0, -1) / 21
+        for (i = 1; i <= 20; i++) for (j = 1; j <= 20; j++) n += diagonal < 2 * (cos(i * step) + cos(j * step))
+        print n }')
+    make_grid "$@" && solves 'LDL^H' --cpu "$in" &&
+        grep -q "inertia: *$((400 - negative)) positive, $negative negative$" "$log"
+}
+
+solves_saddle_points_by_ldl() {
+    solves 'inertia: *1681 positive, 820 negative$' --cpu --saddle --2d 41 &&
+        solves 'inertia: *1000 positive, 500 negative$' --cpu --saddle --3d 10 &&
+        make_file 'real symmetric' '2 2 1' '2 1 3' && solves 'LDL^H.*; 0 pivots raised' --cpu "$in"
+}
+
+# Without its diagonal, a path has pivot blocks that are singular.
+mends_raised_pivots_by_refinement() {
+    make_file 'real symmetric' '400 400 399' "$(seq 399 | awk '{ print $1 + 1, $1, 1 }')" &&
+        solves 'LDL^H.*; [1-9][0-9]* pivots raised' --cpu "$in"
 }
 
 solves_with_a_zero_diagonal() {
@@ -118,21 +144,28 @@ refuses_what_needs_pivots_from_other_fronts() {
 
 refuses_bad_options() {
     refuses 'too large' --3d 2000 && refuses 'points on a side' --2d &&
-        refuses 'points on a side' --2d 0 && refuses unexpected --2d 3 "$in"
+        refuses 'points on a side' --2d 0 && refuses unexpected --2d 3 "$in" &&
+        refuses 'not for a file' --saddle "$in" && refuses 'too large' --saddle --2d 2000000000
 }
 
-# hangGlider_2 of the SuiteSparse collection has a zero block, and may be refused.
+# hangGlider_2 of the SuiteSparse collection has a zero block, which LU, and so a GPU, may refuse.
 solves_file() {
-    solves method "$1" || {
-        [[ $1 == */hangGlider_2.mtx ]] && refuses 'row exchanges between fronts' "$1"
-    }
+    if [[ $1 == */hangGlider_2.mtx ]]; then
+        solves 'LDL^H' --cpu "$1" && { solves method "$1" || refuses 'between fronts' "$1"; }
+    else
+        solves method "$1"
+    fi
 }
 
 check solves_meshes
 grep '^device' "$log"
 check solves_definite_matrices
 check solves_general_matrices
-check falls_back_on_lu
+check solves_indefinite_matrices
+check counts_the_eigenvalues_of_a_grid 'real symmetric' 2.5 -1
+check counts_the_eigenvalues_of_a_grid 'complex hermitian' '-0.3 0' '-0.6 0.8'
+check solves_saddle_points_by_ldl
+check mends_raised_pivots_by_refinement
 check solves_with_a_zero_diagonal
 check keeps_the_tiny_pivot_of_an_ill_conditioned_matrix
 check solves_a_forest_of_single_fronts
