@@ -110,7 +110,7 @@ typedef struct {
     double (*flops)(shape);        /* in real arithmetic */
     shoal_status (*call)(const arguments *);
     double (*error_ratio)(struct sample *); /* NULL: front_ratio */
-    bool (*peer)(const struct peer_call *);
+    bool (*peer)(const struct peer_call *); /* NULL if no library has it */
 } routine;
 
 /* Places count from 0. After the last routine comes NULL. */

@@ -148,7 +148,7 @@ static int telling_part(const workload *w, contender loop)
 /* Each of the routine's sequences, on all members at once or on each in turn. */
 static double improved_time(const workload *w, timed_call *run, bool in_turn, double best, int runs)
 {
-    if (w->c.variants & (VARIANT_ROW_MAJOR | VARIANT_WEIGHTS))
+    if (!w->c.routine->peer || (w->c.variants & (VARIANT_ROW_MAJOR | VARIANT_WEIGHTS)))
         return NAN;
     for (int second = 0; second <= w->c.routine->peer_has_two_ways; second++) {
         contender who = {run, {second, in_turn}, w->peer_omits, 0};

@@ -16,10 +16,14 @@ double no_flops(shape s);
 double herk_flops(shape s);
 double solve_flops(shape s);    /* with two triangles */
 double cholesky_flops(shape s); /* and its solve */
-double qr_flops(shape s);       /* and of forming its Q */
+double front_cholesky_flops(shape s);
+double qr_flops(shape s); /* and of forming its Q */
 
 /* Of applying the reflectors of an m x k matrix to n vectors. */
 double reflection_flops(double m, double n, double k);
+
+/* Operand 0, with its pivots. */
+shoal_front fronts_of(const arguments *a);
 
 /* Roles. */
 #define TRIANGLE(how)                                                                              \

@@ -13,7 +13,7 @@ static double front_lu_flops(shape s)
     return front_flops(s, 2.0 / 3);
 }
 
-static double front_cholesky_flops(shape s)
+double front_cholesky_flops(shape s)
 {
     return front_flops(s, 1.0 / 3);
 }
@@ -23,7 +23,7 @@ static double front_solve_flops(shape s)
     return 2 * front_flops(s, 0);
 }
 
-static shoal_front fronts_of(const arguments *a)
+shoal_front fronts_of(const arguments *a)
 {
     return shoal_front_whole(a->x[0], a->pivots, a->max_pivots);
 }

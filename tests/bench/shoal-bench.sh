@@ -45,7 +45,7 @@ refuses_file() { # message text option...
 every_routine_is_right() {
     local variants
     for variants in plain upper,trans,weights,padded,backward right,pointers,rowwise row-major; do
-        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 344 ]] &&
+        run -p all -n 1,19 -b 5 -v $variants && [[ $(grep -c ',ok$' out) -ge 352 ]] &&
             ! grep -q wrong log || return
     done
     run -p all -n 40 -b 20 --sizes skewed --plan all && grep -q ',split 20,' out
@@ -76,7 +76,7 @@ fronts_are_right() {
     for variants in plain upper,padded; do
         run front_lu front_cholesky -p all -r 3 -v $variants --sizes fronts --plan all &&
             ! grep -q wrong log &&
-            run front_lu_solve front_cholesky_solve -p all -r 3 -v $variants --sizes fronts &&
+            run front_ldl front_lu_solve front_cholesky_solve -p all -r 3 -v $variants --sizes fronts &&
             ! grep -q wrong log || return
     done
     printf 'nfront,npiv\n4,2\n1030,20\n' >fronts
