@@ -20,7 +20,7 @@ import shoal
 Call = Callable[[], object]
 ROUTINES = [
     *("cholesky", "solve", "lu_factor", "lu_solve", "inv", "solve_triangular", "cov_solve"),
-    *("qr", "lstsq", "eigh"),
+    *("qr", "lstsq", "eigh", "ldl"),
 ]
 
 
@@ -84,6 +84,7 @@ def contenders(peer: Peer, x: Any, a: Any, b: Any) -> dict[str, tuple[Call, Call
         pairs["eigh"] = (lambda: shoal.eigh(a), lambda: linalg.eigh(a))
     if peer.name == "torch-cpu":
         pairs["lstsq"] = (lambda: shoal.lstsq(a, b), lambda: linalg.lstsq(a, b, driver="gels"))
+        pairs["ldl"] = (lambda: shoal.ldl(a), lambda: linalg.ldl_factor(a, hermitian=True))
     return pairs
 
 

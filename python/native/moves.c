@@ -6,9 +6,7 @@
 /* Fewer bytes are moved before a team of threads would be awake. */
 enum { TEAM_BYTES = 64 << 10 };
 
-typedef void move(const void *task, int first_member, int end_member);
-
-static void share_out(move *run, const void *task, const operand *written)
+void share_out(move *run, const void *task, const operand *written)
 {
     const int64_t count = written->batch.count;
     if ((double)count * written->m * written->n * element_size(written->type) < TEAM_BYTES) {
@@ -22,22 +20,11 @@ static void share_out(move *run, const void *task, const operand *written)
     }
 }
 
-static char *address(const operand *x, int member, int i, int j)
-{
-    const int64_t offset = member * x->member_stride + i * x->row_stride + j * x->column_stride;
-    return (char *)x->batch.data + offset * element_size(x->type);
-}
-
 /* Whether the piece is one block of memory, in C's order. */
 static bool is_packed(const operand *x)
 {
     return x->m > 0 && x->n > 0 && x->column_stride == 1 && x->row_stride == x->n &&
            (x->batch.count == 1 || x->member_stride == (int64_t)x->m * x->n) && !x->conjugated;
-}
-
-static size_t packed_bytes(const operand *x, int members)
-{
-    return (size_t)members * (size_t)x->m * (size_t)x->n * (size_t)element_size(x->type);
 }
 
 typedef struct {
@@ -52,19 +39,29 @@ static void copy_packed(const void *task, int first, int end)
            packed_bytes(t->to, end - first));
 }
 
+/* Of members that are packed, and have the same columns. */
+static void copy_leading_rows(const void *task, int first, int end)
+{
+    const transfer *t = task;
+    const size_t bytes = packed_bytes(t->from->m < t->to->m ? t->from : t->to, 1);
+    for (int member = first; member < end; member++)
+        memcpy(address(t->to, member, 0, 0), address(t->from, member, 0, 0), bytes);
+}
+
 void copy(call *c, const operand *from, const operand *to)
 {
     const int m = smaller(from->m, to->m), n = smaller(from->n, to->n);
     if (c->status != SHOAL_OK)
         return;
-    if (from->m != to->m || from->n != to->n || !is_packed(from) || !is_packed(to))
-        check(c, shoal_lacpy(c->queue, SHOAL_FULL, shoal_block(from->batch, 0, 0, m, n),
-                             shoal_block(to->batch, 0, 0, m, n)));
-    else if (c->device == HOST)
-        share_out(copy_packed, &(transfer){from, to, 0}, to);
-    else
+    const bool by_bytes = from->n == to->n && is_packed(from) && is_packed(to);
+    if (by_bytes && c->device == HOST)
+        share_out(from->m == to->m ? copy_packed : copy_leading_rows, &(transfer){from, to, 0}, to);
+    else if (by_bytes && from->m == to->m)
         check(c, shoal_queue_copy(c->queue, address(to, 0, 0, 0), address(from, 0, 0, 0),
                                   packed_bytes(to, to->batch.count)));
+    else
+        check(c, shoal_lacpy(c->queue, SHOAL_FULL, shoal_block(from->batch, 0, 0, m, n),
+                             shoal_block(to->batch, 0, 0, m, n)));
 }
 
 typedef struct {

@@ -42,24 +42,58 @@ static PyObject *cholesky(PyObject *Py_UNUSED(module), PyObject *args)
     return finish(&c, L, NULL, NULL);
 }
 
+/* What solve may assume of a; _linalg.py has the same numbers. */
+enum { GENERAL, DEFINITE, HERMITIAN, SYMMETRIC };
+
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *args)
 {
+    static const char *const names[] = {"solve", "solve(assume_a='pos')", "solve(assume_a='her')",
+                                        "solve(assume_a='sym')"};
     PyObject *a, *b;
-    int definite, lower, overwrite, info;
-    if (!PyArg_ParseTuple(args, "OOpppp", &a, &b, &definite, &lower, &overwrite, &info))
+    int kind, lower, overwrite, info;
+    if (!PyArg_ParseTuple(args, "OOippp", &a, &b, &kind, &lower, &overwrite, &info))
         return NULL;
     call c;
-    begin(&c, definite ? "solve(assume_a='pos')" : "solve", overwrite, info);
+    begin(&c, names[kind], overwrite, info);
     operand *A = square_input(&c, "a", a);
     operand *B = right_hand_sides(&c, b, A);
     settle(&c);
     const operand *X = result_from(&c, B);
     const operand *F = temporary_from(&c, A);
-    const operand *ipiv = definite ? NULL : temporary(&c, SHOAL_INT, A->n, 1);
+    const operand *ipiv = kind == DEFINITE ? NULL : temporary(&c, SHOAL_INT, A->n, 1);
     while (next_piece(&c))
-        check(&c, ipiv ? shoal_gesv(c.queue, F->batch, ipiv->batch, X->batch, c.info)
-                       : shoal_posv(c.queue, triangle(lower), F->batch, X->batch, c.info));
+        if (kind == GENERAL)
+            check(&c, shoal_gesv(c.queue, F->batch, ipiv->batch, X->batch, c.info));
+        else if (kind == DEFINITE)
+            check(&c, shoal_posv(c.queue, triangle(lower), F->batch, X->batch, c.info));
+        else
+            check(&c, (kind == HERMITIAN ? shoal_hesv : shoal_sysv)(
+                          c.queue, triangle(lower), F->batch, ipiv->batch, X->batch, c.info));
     return finish(&c, X, NULL, NULL);
+}
+
+static PyObject *ldl(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    PyObject *a;
+    int lower, hermitian, overwrite, info;
+    if (!PyArg_ParseTuple(args, "Opppp", &a, &lower, &hermitian, &overwrite, &info))
+        return NULL;
+    call c;
+    begin(&c, "ldl", overwrite, info);
+    operand *A = square_input(&c, "a", a);
+    settle(&c);
+    ldl_parts p = {.lower = lower, .hermitian = hermitian};
+    p.outer = result(&c, c.type, MATRIX, A->n, A->n);
+    p.d = result(&c, c.type, MATRIX, A->n, A->n);
+    p.order = result(&c, SHOAL_INT, VECTOR, A->n, 1);
+    p.factors = temporary_from(&c, A);
+    p.ipiv = temporary(&c, SHOAL_INT, A->n, 1);
+    while (next_piece(&c)) {
+        check(&c, (hermitian ? shoal_hetrf : shoal_sytrf)(c.queue, triangle(lower),
+                                                          p.factors->batch, p.ipiv->batch, c.info));
+        split_ldl(&c, &p);
+    }
+    return finish(&c, p.outer, p.d, p.order);
 }
 
 /* SciPy's pivots count from 0, and the library's from 1. On a GPU the framework shifts them. */
@@ -274,6 +308,7 @@ static PyObject *cov_solve(PyObject *Py_UNUSED(module), PyObject *args)
 static PyMethodDef routines[] = {
     {"cholesky", cholesky, METH_VARARGS, NULL},
     {"solve", solve, METH_VARARGS, NULL},
+    {"ldl", ldl, METH_VARARGS, NULL},
     {"lu_factor", lu_factor, METH_VARARGS, NULL},
     {"lu_solve", lu_solve, METH_VARARGS, NULL},
     {"inv", inv, METH_VARARGS, NULL},

@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
+SINGULAR = "is singular (at column {})"
+INDEFINITE = "is not positive definite (at column {})"
+NO_EIGENVALUES = "holds a NaN or an infinity, or did not converge"
+
+# Of the routines whose members do not fail by being singular.
 CAUSES = {
-    "cholesky": "is not positive definite (at column {})",
-    "solve": "is singular (at column {})",
-    "solve(assume_a='pos')": "is not positive definite (at column {})",
-    "lu_factor": "is singular (at column {})",
-    "inv": "is singular (at column {})",
+    "cholesky": INDEFINITE,
+    "solve(assume_a='pos')": INDEFINITE,
+    "cov_solve": "has a covariance that " + INDEFINITE,
     "lstsq": "does not have full rank (at column {0}, or if it is wide at row {0})",
-    "eigh": "holds a NaN or an infinity, or did not converge",
-    "eigvalsh": "holds a NaN or an infinity, or did not converge",
-    "cov_solve": "has a covariance that is not positive definite (at column {})",
+    "eigh": NO_EIGENVALUES,
+    "eigvalsh": NO_EIGENVALUES,
 }
 
 
@@ -41,7 +43,7 @@ def error_for(routine: str, info: Any) -> LinAlgError:
     flat = info.reshape(-1)
     first = int(((flat != 0) * 1).argmax())  # PyTorch has no argmax of truth values
     index = tuple(map(int, np.unravel_index(first, info.shape)))
-    cause = CAUSES[routine].format(int(flat[first]) - 1)
+    cause = CAUSES.get(routine, SINGULAR).format(int(flat[first]) - 1)
     count = f"; {int((flat != 0).sum())} of {len(flat)} failed"
     message = f"member {list(index)} {cause}{count}" if index else f"the matrix {cause}"
     error = LinAlgError(f"shoal.{routine}: {message}")

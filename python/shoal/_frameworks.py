@@ -79,7 +79,8 @@ class PyTorch:
         return self.take(array.to(self.types[code], copy=True))
 
     def empty(self, like: Any, code: int, shape: tuple[int, ...]) -> Handle:
-        array = like.new_empty(shape, dtype=self.types[code])
+        sizes = shape or [()]  # PyTorch parses separate sizes sooner than a tuple
+        array = like.new_empty(*sizes, dtype=self.types[code])
         return array, self.export(array), False
 
     def stream(self, like: Any) -> int:

@@ -9,7 +9,8 @@ Choice = TypeVar("Choice")
 Trans = Literal[0, 1, 2, "N", "T", "C"]
 
 TRANS = {0: 0, 1: 1, 2: 2, "N": 0, "T": 1, "C": 2}
-IS_DEFINITE = {"gen": False, "general": False, "pos": True, "positive definite": True}
+KINDS = {"gen": 0, "pos": 1, "her": 2, "sym": 3}
+KINDS |= {"general": 0, "positive definite": 1, "hermitian": 2, "symmetric": 3}
 IS_LOWER = {"L": True, "l": True, "U": False, "u": False}
 QR_MODES = {"reduced": (True, False), "complete": (True, True), "r": (False, False)}
 
@@ -83,10 +84,44 @@ def solve(
 ) -> Any:
     """Solves a x = b, where b is (..., n, k), or one vector of shape (n,).
 
-    It uses LU with partial pivoting; with assume_a="pos", Cholesky on the triangle that `lower`
-    names.
+    It uses LU with partial pivoting. With assume_a="pos" it uses Cholesky, and with "her" or "sym"
+    ldl, on the CPU only; these read only the triangle that `lower` names.
     """
-    return _native.solve(a, b, choose("assume_a", assume_a, IS_DEFINITE), lower, overwrite, info)
+    return _native.solve(a, b, choose("assume_a", assume_a, KINDS), lower, overwrite, info)
+
+
+@overload
+def ldl(
+    a: Array,
+    lower: bool = ...,
+    hermitian: bool = ...,
+    *,
+    overwrite: bool = ...,
+    info: Literal[False] = ...,
+) -> tuple[Array, Array, Any]: ...
+@overload
+def ldl(
+    a: Array,
+    lower: bool = ...,
+    hermitian: bool = ...,
+    *,
+    overwrite: bool = ...,
+    info: Literal[True],
+) -> tuple[tuple[Array, Array, Any], Any]: ...
+def ldl(
+    a: Any,
+    lower: bool = True,
+    hermitian: bool = True,
+    *,
+    overwrite: bool = False,
+    info: bool = False,
+) -> Any:
+    """Returns (lu, d, perm) as SciPy does, from the triangle that `lower` names, on the CPU only.
+
+    a = lu d lu^H, or lu d lu^T unless `hermitian`. d has diagonal blocks of order 1 and 2, and the
+    rows `perm` of lu are a unit triangle.
+    """
+    return _native.ldl(a, lower, hermitian, overwrite, info)
 
 
 @overload

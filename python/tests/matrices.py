@@ -35,9 +35,19 @@ def only_triangle(a, lower):
     return np.where(kept if lower else kept.T, a, np.nan)
 
 
-def assert_close(actual, expected):
-    """Of one shape and type, and within LAPACK's 30 epsilon of the largest element."""
+def assert_close(actual, expected, order=1):
+    """Of one shape and type, and within LAPACK's 30 epsilon of the largest element.
+
+    After a chain of reflections or rotations, LAPACK also allows a factor of the order.
+    """
     largest = np.abs(expected).max(initial=0)
     assert np.isfinite(largest)
-    tolerance = 30 * np.finfo(expected.dtype).eps * largest
+    tolerance = 30 * order * np.finfo(expected.dtype).eps * largest
     np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance, strict=True)
+
+
+def ldl_ratio(lu, d, a, hermitian=True):
+    """LAPACK's test ratio. The elements of lu have no bound, so assert_close is no measure here."""
+    residual = lu @ d @ (adjoint(lu) if hermitian else lu.mT) - a
+    error, size = (np.linalg.matrix_norm(x, ord=1) for x in (residual, a))
+    return error / (size * a.shape[-1] * np.finfo(a.dtype).eps)

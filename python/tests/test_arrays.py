@@ -140,6 +140,8 @@ CALLS = {
 }
 CPU_ONLY = {
     "qr": lambda a, b, **options: shoal.qr(a, **options),
+    "ldl": lambda a, b, **options: shoal.ldl(a, **options),
+    "solve": lambda a, b, **options: [shoal.solve(a, b, assume_a="her", **options)],
     "lstsq": shoal.lstsq,
     "eigh": lambda a, b, **options: shoal.eigh(a, **options),
     "eigvalsh": lambda a, b, **options: [shoal.eigvalsh(a, **options)],

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from matrices import assert_close, definite, random
+from matrices import assert_close, definite, indefinite, ldl_ratio, random
 
 import shoal
 
@@ -43,6 +43,24 @@ def test_the_error_names_the_first_failed_member(xp, name):
         np.testing.assert_array_equal(xp.get(reported), expected, strict=True)
 
 
+def test_ldl_reports_a_singular_member_and_still_factors_it(cpu):
+    a = with_failures((4,), 2)
+    with pytest.raises(shoal.LinAlgError, match=r"member \[2\] is singular \(at column 1\)"):
+        shoal.ldl(cpu.put(a))
+    (_, d, _), info = shoal.ldl(cpu.put(a), info=True)
+    assert info.tolist() == [0, 0, 2, 0]
+    assert np.array_equal(cpu.get(d)[2], a[2])
+
+
+@pytest.mark.parametrize("lower", [True, False])
+def test_ldl_keeps_a_nan_to_its_member(lower):
+    a = np.tile(indefinite(5, 5), (26, 1, 1))
+    a.reshape(26, 25)[range(25), range(25)] = np.nan
+    (lu, d, perm), _ = shoal.ldl(a, lower, info=True)
+    assert (np.sort(perm) == range(5)).all()
+    assert ldl_ratio(lu[25], d[25], a[25]) < 30
+
+
 def test_lstsq_reports_dependent_columns(cpu):
     a, b = random(4, 3, 2), cpu.put(random(3))
     a[2] = [[1, 3], [2, 6], [3, 9]]
@@ -50,7 +68,7 @@ def test_lstsq_reports_dependent_columns(cpu):
         shoal.lstsq(cpu.put(a), b)
     fit, info = shoal.lstsq(cpu.put(a), b, info=True)
     assert info.tolist() == [0, 0, 2, 0]
-    assert_close(cpu.get(fit.solution)[3], np.linalg.lstsq(a[3], random(3))[0])
+    assert_close(cpu.get(fit.solution)[3], np.linalg.lstsq(a[3], random(3))[0], 3)
 
 
 @pytest.mark.parametrize("routine", [shoal.eigh, shoal.eigvalsh])

@@ -3,7 +3,16 @@
 import numpy as np
 import pytest
 import scipy.linalg
-from matrices import adjoint, assert_close, definite, general, indefinite, only_triangle, random
+from matrices import (
+    adjoint,
+    assert_close,
+    definite,
+    general,
+    indefinite,
+    ldl_ratio,
+    only_triangle,
+    random,
+)
 
 import shoal
 
@@ -37,6 +46,37 @@ def test_solve_by_cholesky_reads_one_triangle(xp, dtype, lower):
     a, b = definite(18, 6, 6, dtype=dtype), random(18, 6, 3, dtype=dtype)
     x = shoal.solve(xp.put(only_triangle(a, lower)), xp.put(b), assume_a="pos", lower=lower)
     assert_close(xp.get(x), np.linalg.solve(a, b))
+
+
+def symmetric_or_hermitian(hermitian, *shape, dtype):
+    a = random(*shape, dtype=dtype)
+    return indefinite(*shape, dtype=dtype) if hermitian else a + a.mT
+
+
+@triangles
+@pytest.mark.parametrize("kind", ["her", "sym"])
+def test_solve_by_ldl_reads_one_triangle(cpu, dtype, lower, kind):
+    a = symmetric_or_hermitian(kind == "her", 18, 6, 6, dtype=dtype)
+    a += 24 * np.eye(6, dtype=dtype)[::-1]
+    b = random(18, 6, 3, dtype=dtype)
+    x = shoal.solve(cpu.put(only_triangle(a, lower)), cpu.put(b), assume_a=kind, lower=lower)
+    assert_close(cpu.get(x), np.linalg.solve(a, b))
+
+
+@triangles
+@pytest.mark.parametrize("n", [1, 2, 7])
+@pytest.mark.parametrize("hermitian", [True, False])
+def test_ldl_pivots_as_scipy_does(cpu, dtype, n, lower, hermitian):
+    a = symmetric_or_hermitian(hermitian, 18, n, n, dtype=dtype)
+    lu, d, perm = map(cpu.get, shoal.ldl(cpu.put(only_triangle(a, lower)), lower, hermitian))
+    assert (ldl_ratio(lu, d, a, hermitian) < 30).all()
+    assert n < 7 or (np.triu(d, 1).any() and (perm != range(n)).any())
+    for i in range(len(a)):
+        _, expected_d, expected_perm = scipy.linalg.ldl(a[i], lower, hermitian)
+        assert perm[i].tolist() == expected_perm.tolist()
+        assert np.array_equal(d[i] != 0, expected_d != 0)
+        triangle = lu[i][perm[i]]
+        assert np.array_equal(np.triu(triangle) if lower else np.tril(triangle), np.eye(n))
 
 
 @orders
@@ -104,8 +144,9 @@ def test_lstsq(cpu, dtype, shape):
     x, residuals = map(cpu.get, shoal.lstsq(cpu.put(a), cpu.put(b)))
     for i in range(len(a)):
         expected, squares, _, _ = np.linalg.lstsq(a[i], b[i])
-        assert_close(x[i], expected)
-        assert_close(residuals[i], squares if shape[0] > shape[1] else np.zeros(2, squares.dtype))
+        squares = squares if shape[0] > shape[1] else np.zeros(2, squares.dtype)
+        assert_close(x[i], expected, max(shape))
+        assert_close(residuals[i], squares, max(shape))
 
 
 def test_lstsq_fits_a_line_to_a_vector(cpu):
@@ -122,10 +163,10 @@ def test_eigh_reads_one_triangle(cpu, dtype, n, lower):
     half, uplo = cpu.put(only_triangle(a, lower)), "L" if lower else "U"
     result = shoal.eigh(half, uplo)
     w, v = cpu.get(result.eigenvalues), cpu.get(result.eigenvectors)
-    assert_close(w, np.linalg.eigvalsh(a))
-    assert_close(cpu.get(shoal.eigvalsh(half, uplo)), w)
-    assert_close(a @ v, v * w[:, None])
-    assert_close(adjoint(v) @ v, np.broadcast_to(np.eye(n, dtype=dtype), a.shape))
+    assert_close(w, np.linalg.eigvalsh(a), n)
+    assert_close(cpu.get(shoal.eigvalsh(half, uplo)), w, n)
+    assert_close(a @ v, v * w[:, None], n)
+    assert_close(adjoint(v) @ v, np.broadcast_to(np.eye(n, dtype=dtype), a.shape), n)
 
 
 def test_cov_solve(xp, dtype):
