@@ -1,11 +1,14 @@
-# make lint: the format, and the checks of .clang-tidy. It needs CUDA's and MPI's headers.
+# make lint: the format, and the checks of .clang-tidy. It needs CUDA's, MPI's and Python's headers.
 # `make tidy/api/queue.c` checks one file.
+#
+# make check-architectures  compiles the kernels for the GPUs that Shoal is not developed on
+# make check-architectures KERNELS="sort.cu gemm_warps.cu"  only some
 
 # Their verdicts change from version to version.
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
-CODE_FOLDERS := include api vbatched batched kernels aux bench examples tests
+CODE_FOLDERS := include api vbatched batched kernels aux bench examples tests python/native
 CODE := $(sort $(shell find $(wildcard $(CODE_FOLDERS)) -regextype egrep \
                             -regex '.*\.(c|h|cpp|cu|cuh)'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp %.cu,$(CODE)))
@@ -29,3 +32,12 @@ check-format:
 # Without carets, clang does not count the warnings that it hides in system headers.
 $(TIDY_TARGETS): tidy/%:
 	@$(CLANG_TIDY) --quiet $* -- -I. -Iinclude -fno-caret-diagnostics $(TIDY_FLAGS$(suffix $*))
+
+$(BUILD)/architectures/%.o: override CUDA_ARCHS := 80 89 100 120
+$(BUILD)/architectures/%.o: kernels/cuda/% $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) -c $< -o $@
+
+.PHONY: check-architectures
+check-architectures: \
+    $(patsubst %,$(BUILD)/architectures/%.o,$(or $(KERNELS),$(notdir $(filter %.cu,$(CUDA_SOURCES)))))
