@@ -1,10 +1,14 @@
 /* Looks problems up in a tuning table. */
 #include "aux/tuning.h"
 
+bool speaks_of(const rule *r, problem p)
+{
+    return (r->types >> p.type & 1) && (p.variable ? !(r->types & ONLY_FIXED) : !r->only_variable);
+}
+
 static bool covers_other_sizes(const rule *r, problem p)
 {
-    return (r->types >> p.type & 1) && (p.variable || !r->only_variable) &&
-           p.breadth <= r->breadth && p.count <= r->count;
+    return speaks_of(r, p) && p.breadth <= r->breadth && p.count <= r->count;
 }
 
 static bool can_run(const struct device *d, const plan *p)

@@ -44,6 +44,8 @@ typedef struct plan {
     void *scratch; /* set for the kernel's run */
 } plan;
 
+enum { ONLY_FIXED = 1 << 16 }; /* among a rule's types: it is not for variable sizes */
+
 /* A problem within all three limits is run this way, unless an earlier rule takes it. */
 typedef struct {
     unsigned types; /* a bit for each shoal_type */
@@ -69,6 +71,9 @@ C_LINKAGE const char hopper_table[];
  * whose message gives the line, the table is unchanged. */
 C_LINKAGE shoal_status tuning_prepend(tuning *t, const char *text, const kernel *const *kernels,
                                       outcome *o);
+
+/* Whether the rule is for the problem's type and kind of sizes, whatever its limits. */
+C_LINKAGE bool speaks_of(const rule *r, problem p);
 
 /* Follows the first rule that covers the problem and can run it. The built-in tables end in rules
  * that run any. A rule to split applies only where there is something to split. */

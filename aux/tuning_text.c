@@ -71,18 +71,19 @@ static bool read_types(const char *field, rule *r)
 {
     static const char letters[] = "sdczSDCZ";
     r->only_variable = *field == 'v' || *field == 'V';
-    field += r->only_variable;
+    r->types = *field == 'f' || *field == 'F' ? ONLY_FIXED : 0;
+    field += r->only_variable || r->types;
     if (strcmp(field, "*") == 0) {
-        r->types = ~0U;
+        r->types |= ONLY_FIXED - 1;
         return true;
     }
-    for (r->types = 0; *field; field++) {
-        const char *letter = strchr(letters, *field);
+    for (const char *at = field; *at; at++) {
+        const char *letter = strchr(letters, *at);
         if (!letter)
             return false;
         r->types |= 1U << (SHOAL_S + (letter - letters) % 4);
     }
-    return r->types != 0;
+    return *field != '\0';
 }
 
 static bool read_limit(const char *field, int *limit)
@@ -126,7 +127,7 @@ const char *read_rule(const text_line *line, const kernel *const *kernels, opera
     if (!read_operation(f[0], op))
         return "there is no such operation";
     if (!read_types(f[1], r))
-        return "the types are * or letters from sdcz, after a v if the rule is for variable sizes";
+        return "the types are * or letters from sdcz, after f or v for fixed or variable sizes";
     if (!read_limit(f[2], &r->order) || !read_limit(f[3], &r->breadth) ||
         !read_limit(f[4], &r->count))
         return "a limit is * or a whole number in plain digits, up to 2147483647";

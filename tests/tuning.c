@@ -105,6 +105,20 @@ Test(tuning, a_rule_may_be_for_variable_sizes_alone_and_hides_the_limits_behind_
     cr_expect_eq(tuning_next_limit(&table, p), 0);
 }
 
+Test(tuning, a_rule_for_fixed_sizes_alone_neither_ends_nor_hides_a_size_class)
+{
+    cr_assert_eq(prepend("potrf fd 10 * * general 1\n"
+                         "potrf f* 16 * * general 1\n"
+                         "potrf * 8 * * general 2\n"
+                         "potrf * * * * general 3\n"),
+                 SHOAL_OK);
+    problem p = of_order(12);
+    cr_expect(chooses(p, &general, 1));
+    p.variable = true;
+    cr_expect(chooses(p, &general, 3));
+    cr_expect_eq(tuning_next_limit(&table, p), 8);
+}
+
 Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
 {
     static const char *const cases[][2] = {
@@ -112,6 +126,7 @@ Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
         {"potrf * * * * general 1 1", "7 fields"},
         {"potato * * * * general 1", "no such operation"},
         {"potrf sx * * * general 1", "types"},
+        {"potrf f * * * general 1", "types"},
         {"potrf v * * * general 1", "types"},
         {"potrf * -1 * * general 1", "limit"},
         {"potrf * * 3x * general 1", "limit"},

@@ -14,7 +14,7 @@
 
 enum { LARGEST_REHEARSED = 150, LARGEST_SOLVED = 20 };
 
-typedef enum { POSV, GESV, GESV_NOPIV, GELS, SOLVERS } solver;
+typedef enum { POSV, GESV, GESV_NOPIV, GELS, HESV, SOLVERS } solver;
 
 static shoal_queue *queue;
 static int descriptor;
@@ -52,21 +52,23 @@ static void rehearse(shoal_type type, int n, int count)
     shoal_queue_query(queue, NULL);
 }
 
-/* A is n times the identity plus a matrix of ones, and x is all ones. */
+/* A has ones off its diagonal, and x is all ones. A diagonal of zeros makes pivots of order 2. */
 static void solve(solver s, int n)
 {
     double a[LARGEST_SOLVED * LARGEST_SOLVED], b[LARGEST_SOLVED];
+    const double diagonal = s == HESV || s == GESV ? 0 : n;
     int pivots[LARGEST_SOLVED];
     for (int i = 0; i < n; i++) {
-        b[i] = 2 * n;
+        b[i] = diagonal + n - 1;
         for (int j = 0; j < n; j++)
-            a[i * n + j] = 1 + n * (i == j);
+            a[i * n + j] = i == j ? diagonal : 1;
     }
     const shoal_batch A = shoal_row_major(SHOAL_D, a, n, n, 1);
     const shoal_batch B = shoal_row_major(SHOAL_D, b, n, 1, 1);
     const shoal_batch ipiv = shoal_row_major(SHOAL_INT, pivots, n, 1, 1);
     const shoal_status status = s == POSV   ? shoal_posv(queue, SHOAL_LOWER, A, B, NULL)
                                 : s == GESV ? shoal_gesv(queue, A, ipiv, B, NULL)
+                                : s == HESV ? shoal_hesv(queue, SHOAL_LOWER, A, ipiv, B, NULL)
                                 : s == GELS ? shoal_gels(queue, SHOAL_NO_TRANS, A, B, NULL)
                                             : shoal_gesv_nopiv(queue, A, B, NULL, NULL);
     require(status == SHOAL_OK, "a solve");
@@ -98,6 +100,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     rehearse(SHOAL_S + size % 4, 1 + (int)(size % LARGEST_REHEARSED), size % 7 < 3 ? 1 : 100);
     for (solver s = 0; s < SOLVERS; s++)
-        solve(s, 1 + (int)(size % LARGEST_SOLVED));
+        solve(s, 2 + (int)(size % (LARGEST_SOLVED - 1)));
     return 0;
 }
