@@ -6,6 +6,7 @@
 #include "bench/rule_file.h"
 #include "bench/sheet.h"
 #include "bench/summary.h"
+#include "bench/tune/tune.h"
 
 #include <math.h>
 #include <omp.h>
@@ -191,11 +192,25 @@ static int conclude(const bench *b)
     return b->misses > 0 ? EXIT_MISSED : EXIT_SUCCESS;
 }
 
+static int run_tuner(options *o)
+{
+    prepare_tuning(o);
+    case_list list = selected_cases(o->selection);
+    machine m = open_machine(o->backend);
+    keep_offered(&m, &list);
+    const int faults = tune(&m, list, o);
+    close_machine(&m);
+    free(list.cases);
+    return faults > 0 ? EXIT_BAD_ROW : EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     static bench b;
     trial trials[MAX_TRIALS];
     read_options(&b.options, argc, argv);
+    if (b.options.tunes)
+        return run_tuner(&b.options);
     const int count = chosen_trials(trials, &b.options);
     open_bench(&b, trials);
     for (int i = 0; i < count; i++) {

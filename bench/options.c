@@ -12,6 +12,7 @@
 
 static const char help[] =
     "Usage: shoal-bench [OPTION]... [ROUTINE]...\n"
+    "       shoal-bench tune [OPTION]... [ROUTINE]...\n"
     "Times Shoal's routines, checks the timed output, and compares the time with the hardware's\n"
     "floor and with a peer: cuBLAS and cuSOLVER on a GPU, a loop over LAPACKE on the CPU.\n"
     "\n"
@@ -48,6 +49,11 @@ static const char help[] =
     "      --csv             print CSV instead of a table\n"
     "  -h, --help            print this text\n"
     "\n"
+    "tune writes the kernels that beat the built-in choice to a file for SHOAL_TUNING. It takes\n"
+    "the options for cases (default: -p sdcz, orders 4 to 512, small batches too), --backend and:\n"
+    "      --output FILE     the tuning file (default: shoal-tuning.txt)\n"
+    "      --budget SECONDS  when to stop and write it (default: 600)\n"
+    "\n"
     "In the table, \"x floor\" is the time over the floor, \"speed-up\" the peer's time over "
     "Shoal's,\n"
     "and \"error\" LAPACK's test ratio. The exit status is 1 if a case failed or gave a wrong\n"
@@ -59,6 +65,7 @@ static const char help[] =
     "  shoal-bench front_lu --sizes fronts.csv\n"
     "  shoal-bench --sweep variants potrf trsm -p d\n"
     "  shoal-bench --cases cases.csv -n 33:128 --plan all --no-peer --csv\n"
+    "  shoal-bench tune posv -p d -n 24,60 -b 100000\n"
     "\n"
     "Routines:";
 
@@ -75,6 +82,8 @@ enum {
     MKL,
     SWEEP,
     SUMMARY,
+    OUTPUT_FILE,
+    BUDGET,
     CSV
 };
 
@@ -100,6 +109,8 @@ static const struct option known_options[] = {
     {"no-peer", no_argument, NULL, NO_PEER},
     {"csv", no_argument, NULL, CSV},
     {"footprint", required_argument, NULL, 'f'},
+    {"output", required_argument, NULL, OUTPUT_FILE},
+    {"budget", required_argument, NULL, BUDGET},
     {"mkl", required_argument, NULL, MKL},
     {"sweep", required_argument, NULL, SWEEP},
     {"summary", no_argument, NULL, SUMMARY},
@@ -231,6 +242,12 @@ static void read_method_option(options *o, int option, const char *value)
     case CSV:
         o->csv = true;
         break;
+    case OUTPUT_FILE:
+        o->output = value;
+        break;
+    case BUDGET:
+        o->budget = positive(value, INT_MAX, "--budget");
+        break;
     case 'h':
         print_help();
     default: /* getopt has said what is wrong */
@@ -238,9 +255,20 @@ static void read_method_option(options *o, int option, const char *value)
     }
 }
 
+static void check_command(const options *o)
+{
+    if (!o->tunes && (o->output || o->budget > 0))
+        refuse((origin){0}, "--output and --budget are for \"shoal-bench tune\"");
+    if (o->tunes && (o->plans.count > 0 || o->plans.all || o->rules_file || o->runs > 0 ||
+                     o->rates.bytes > 0 || o->mkl_file || o->csv || o->sweep || o->summary))
+        refuse((origin){0}, "of the options under \"Method\" in --help, tune takes only --backend");
+}
+
 void read_options(options *o, int argc, char **argv)
 {
     int option = 0;
+    o->tunes = argc > 1 && strcmp(argv[1], "tune") == 0;
+    optind = 1 + o->tunes;
     while ((option = getopt_long(argc, argv, "o:p:n:m:k:r:b:f:s:v:h", known_options, NULL)) != -1)
         if (!read_selecting_option(&o->selection, option, optarg))
             read_method_option(o, option, optarg);
@@ -248,4 +276,5 @@ void read_options(options *o, int argc, char **argv)
         select_routines(&o->selection, argv[i], (origin){0});
     if (o->sweep && (o->selection.case_file || o->plans.count > 0 || o->plans.all))
         refuse((origin){"--sweep", 0}, "it goes with neither --cases nor --plan");
+    check_command(o);
 }

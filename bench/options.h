@@ -14,6 +14,10 @@ typedef struct {
     effort rates; /* 0: measure them */
     int runs;
     bool csv, no_peer, summary;
+
+    bool tunes; /* the first argument is "tune" */
+    const char *output;
+    int budget;
 } options;
 
 /* Ends the program after --help, or over a bad option. `o` starts as zeros. */

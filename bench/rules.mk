@@ -17,6 +17,16 @@ test: test-bench
 test-bench: $(BUILD)/shoal-bench
 	tests/bench/shoal-bench.sh $(BUILD)/shoal-bench
 
+$(BUILD)/findings-test: $(call objects,tests/bench/findings.c \
+                               $(filter-out bench/main.c,$(BENCH_SOURCES))) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcriterion $(BENCH_LIBS) $(LIBS) -o $@
+
+.PHONY: test-tune
+test: test-tune
+test-tune: $(BUILD)/shoal-bench $(BUILD)/findings-test
+	$(BUILD)/findings-test
+	tests/bench/tune.sh $(BUILD)/shoal-bench
+
 # make plots CSV=results.csv, which needs gnuplot.
 .PHONY: plots
 plots:
