@@ -30,7 +30,8 @@ static inline scalar mirrored(const elimination *e, scalar x)
 }
 
 /* Takes the packed columns out of rows `first` to `end` - 1 of column j, four at a time. */
-static void bring_up_to_date(const elimination *e, int first, int end, int j, scalar *restrict y)
+WIDE static void bring_up_to_date(const elimination *e, int first, int end, int j,
+                                  scalar *restrict y)
 {
     const size_t ld = (size_t)e->rows;
     const scalar *l = e->l, *w = e->w;
@@ -135,7 +136,7 @@ static void exchange_with(const elimination *e, int k, int p, int order)
 }
 
 /* A pivot of 0 has only zeros under it in A, and divides nothing. */
-static void divide_by_single(elimination *e, int k)
+WIDE static void divide_by_single(elimination *e, int k)
 {
     scalar *w = column_of(e, e->w, e->done), *l = column_of(e, e->l, e->done);
     if (magnitude(w[k]) < e->pivot_floor) {
@@ -151,7 +152,7 @@ static void divide_by_single(elimination *e, int k)
         l[i] = over(w[i], d);
 }
 
-static void divide_by_block(const elimination *e, int k)
+WIDE static void divide_by_block(const elimination *e, int k)
 {
     const scalar *w1 = column_of(e, e->w, e->done), *w2 = w1 + e->rows;
     scalar *l1 = column_of(e, e->l, e->done), *l2 = l1 + e->rows;

@@ -7,6 +7,13 @@
 
 #include <math.h>
 
+/* Marks a function that is compiled for wider vectors too. Its results are the same with those. */
+#ifdef __x86_64__
+#define WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE
+#endif
+
 typedef REAL real;
 
 /* C's own complex product and quotient are calls, which mend infinities. */

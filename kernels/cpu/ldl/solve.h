@@ -32,7 +32,7 @@ static void exchange_solutions(const slab *s, int k)
         swap_scalars(&solution(s, j)[k], &solution(s, j)[other]);
 }
 
-static void solve_with_l(const slab *s)
+WIDE static void solve_with_l(const slab *s)
 {
     for (int k = 0; k < s->n;) {
         const int end = k + block_order(s, k, s->n - k);
