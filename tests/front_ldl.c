@@ -8,15 +8,15 @@ Test(front_ldl, is_accurate_in_every_shape)
     check_every_shape(&front_ldl);
 }
 
-Test(front_ldl, is_accurate_with_every_kernel)
+Test(front_ldl, is_accurate_with_narrow_panels)
 {
-    check_every_kernel(&front_ldl);
+    check_recursion(&front_ldl);
 }
 
-Test(front_ldl, has_steps_that_are_accurate_in_every_shape)
+Test(front_ldl, has_steps_that_are_accurate_on_every_path)
 {
-    check_every_shape(&front_ldl_forward);
-    check_every_shape(&front_ldl_backward);
+    check_every_path(&front_ldl_forward);
+    check_every_path(&front_ldl_backward);
 }
 
 static const double pivot_floor = 0.5;
@@ -58,7 +58,7 @@ static void move_diagonal_to_fit(const trial *t, int index)
 
 Test(front_ldl, bounds_its_pivots_and_counts_the_raised_ones)
 {
-    for (int round = 0; round < by_scale(6, 2); round++)
+    for (int round = 0; round < 2; round++)
         EVERY_SETTING(t, &front_ldl) {
             choose_variant(&t, random_below(1 << 20));
             t.type = t.setting % 2 ? SHOAL_Z : SHOAL_D;

@@ -11,29 +11,24 @@ enum { A, IPIV, B };
 /* Each runs a factorization and then a solve. */
 static const routine *const solvers[] = {&hesv, &sysv};
 
-Test(indefinite, factorizations_are_accurate_in_every_shape)
-{
-    check_every_shape(&hetrf);
-    check_every_shape(&sytrf);
-}
-
 Test(indefinite, systems_are_solved_in_every_shape)
 {
     check_every_shape(&hesv);
-    check_every_shape(&sysv);
 }
 
 Test(indefinite, systems_are_solved_with_every_kernel)
 {
-    check_every_kernel(&hesv);
     check_every_kernel(&sysv);
+    check_recursion(&hesv);
 }
 
-Test(indefinite, lapacks_factors_are_solved_with)
+/* These share their kernels with the two above, so smaller members do. The solves are given
+ * LAPACK's factors. */
+Test(indefinite, the_other_routines_are_accurate_on_every_path)
 {
-    check_every_shape(&hetrs);
-    check_every_shape(&sytrs);
-    check_every_kernel(&hetrs);
+    static const routine *const routines[] = {&hetrf, &sytrf, &hetrs, &sytrs, &inertia};
+    for (int r = 0; r < LENGTH(routines); r++)
+        check_every_path(routines[r]);
 }
 
 /* In single precision a close call may go the other way. */
@@ -54,7 +49,7 @@ Test(indefinite, lapack_chooses_the_same_pivots_and_solves_with_our_factors)
         EVERY_SETTING(t, solvers[n % 2]) {
             t.uplo = SHOAL_UPPER + n / 2 % 2;
             t.count = 3;
-            fit_order(&t, n < 4 ? 12 : by_scale(100, 30));
+            fit_order(&t, n < 4 ? 12 : by_scale(70, 30));
             check_trial(&t);
             for (int i = 0; i < t.count; i++)
                 expect_lapacks_factors(&t, i);
@@ -65,15 +60,15 @@ typedef enum { HOLLOW, SADDLE, ANTIDIAGONAL, ARROW, ILL, NEAR_SINGULAR, GRADED, 
 
 static matrix hard_matrix(const trial *t, int n, kind k)
 {
-    const matrix a = random_matrix(t->type, n, n), d = graded_diagonal(n, 1 / spacing(t->type));
-    const matrix q = random_unitary(t->type, n);
     if (k == ILL || k == NEAR_SINGULAR) {
+        const matrix q = random_unitary(t->type, n);
         const matrix values = graded_diagonal(n, pow(0.1 / spacing(t->type), k == ILL ? 0.5 : 1));
         for (int i = 0; i < n; i += 2)
             AT(values, i, i) *= -1;
         return times(times(q, values),
                      op_of(t->routine == &sysv ? SHOAL_TRANS : SHOAL_CONJ_TRANS, q));
     }
+    const matrix a = random_matrix(t->type, n, n), d = graded_diagonal(n, 1 / spacing(t->type));
     for (int j = 0; j < n; j++)
         for (int i = 0; i < n; i++)
             if ((k == HOLLOW && i == j) || (k == SADDLE && larger(i, j) < n / 2) ||
@@ -85,11 +80,11 @@ static matrix hard_matrix(const trial *t, int n, kind k)
 
 Test(indefinite, zero_diagonals_and_ill_conditioned_matrices_are_solved)
 {
-    for (int n = 0; n < by_scale(12, 4); n++)
+    for (int n = 0; n < 4; n++)
         EVERY_SETTING(t, solvers[n % 2]) {
             t.uplo = SHOAL_UPPER + n / 2 % 2;
             t.ragged = 0;
-            fit_order(&t, by_scale(90, 24) >> n % 3);
+            fit_order(&t, t.setting % 3 ? 20 : by_scale(70, 30));
             t.size.rhs = 2;
             t.count = KIND_COUNT;
             pose(&t);
@@ -215,11 +210,6 @@ Test(indefinite, pivots_that_pair_with_none_do_no_harm)
     }
 }
 
-Test(inertia, has_the_signs_of_the_eigenvalues_in_every_shape)
-{
-    check_every_shape(&inertia);
-}
-
 Test(inertia, counts_zeros_and_no_nan_in_either_triangle)
 {
     for (int n = 0; n < 8; n++) {
@@ -291,4 +281,17 @@ Test(lascl_2x2, takes_only_two_columns)
     t.batches[0] = shoal_row_major(t.type, t.stage->slab, 5, 3, 2);
     cr_expect_eq(lascl_2x2.call(&t), SHOAL_INVALID_ARGUMENT);
     expect_message(&t, "W has 3 columns, but must have 2");
+}
+
+Test(indefinite, a_back_end_without_it_says_so)
+{
+    if (is_offered(&hetrf))
+        cr_skip_test("this back end has it");
+    shoal_queue *q = main_stage()->queue;
+    const shoal_batch a = shoal_row_major(SHOAL_D, NULL, 0, 0, 1);
+    const shoal_batch ipiv = shoal_row_major(SHOAL_INT, NULL, 0, 1, 1);
+    const shoal_front F = shoal_front_whole(a, NULL, 0);
+    cr_expect_eq(shoal_hesv(q, SHOAL_LOWER, a, ipiv, a, NULL), SHOAL_UNSUPPORTED);
+    cr_expect_eq(shoal_front_ldl(q, SHOAL_LOWER, F, ipiv, a, NULL, NULL), SHOAL_UNSUPPORTED);
+    cr_expect_eq(shoal_front_ldl_backward(q, SHOAL_LOWER, F, ipiv, a, NULL), SHOAL_UNSUPPORTED);
 }

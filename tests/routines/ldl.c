@@ -126,3 +126,13 @@ void isolate_zero_pivot(matrix a, int p, int j)
                 !is_off_limits(AT(a, row, column)))
                 AT(a, row, column) = 0;
 }
+
+void check_every_path(const routine *r)
+{
+    for (int n = 0; n < 32; n++) {
+        trial t = draw_on_path(r, n % PATH_COUNT);
+        t.type = SHOAL_S + n / PATH_COUNT % 4;
+        t.count = 3;
+        check_trial(&t);
+    }
+}

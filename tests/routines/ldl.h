@@ -33,4 +33,7 @@ bool are_ldl_pivots(const trial *t, matrix ipiv, int p);
 /* Makes D(j, j) exactly 0, in the leading block of order p of the triangle a. */
 void isolate_zero_pivot(matrix a, int p, int j);
 
+/* Random trials of modest orders, on each path through the drivers. */
+void check_every_path(const routine *r);
+
 #endif
