@@ -107,6 +107,21 @@ Test(edges, fronts_are_factored_and_solved_at_the_ends_of_the_range)
     }
 }
 
+Test(edges, the_schur_complement_of_a_hermitian_front_has_a_real_diagonal)
+{
+    EVERY_SETTING(t, &front_cholesky) {
+        if (!is_complex(t.type))
+            continue;
+        t.count = 2;
+        t.ragged = 0;
+        t.size = (sizes){.m = 30, .n = 10, .rhs = 1};
+        set_layouts(&t, (layout){PACKED, 0});
+        check_trial(&t);
+        for (int i = 0; i < t.count; i++)
+            expect_in(&t, has_real_diagonal(t.samples[i].out[F22]), "that of member %d is not", i);
+    }
+}
+
 /* Its last operand is tau. */
 static void check_reflector(trial *t, matrix a, matrix want)
 {

@@ -59,13 +59,15 @@ Test(limits, every_routine_takes_thousands_of_members)
     }
 }
 
+/* One for each kernel in which a block takes a member. */
+static const routine *const by_blocks[] = {&gemm,      &trsm,  &posv,     &gesv_nopiv,    &gesv,
+                                           &cov_solve, &trtri, &front_lu, &front_cholesky};
+
 /* A size class has a grid of limited size, so its blocks take one member after another. */
 Test(limits, a_size_class_may_outnumber_its_blocks)
 {
-    static const routine *const routines[] = {&gemm,      &trsm,  &posv,     &gesv_nopiv,    &gesv,
-                                              &cov_solve, &trtri, &front_lu, &front_cholesky};
-    for (int r = 0; r < LENGTH(routines); r++)
-        EVERY_SETTING(t, routines[r]) {
+    for (int r = 0; r < LENGTH(by_blocks); r++)
+        EVERY_SETTING(t, by_blocks[r]) {
             if (t.setting < 8 || t.setting % 5 != 0) /* one type for most kernels */
                 continue;
             t.size.k = smaller(t.size.k, 9);
@@ -74,6 +76,23 @@ Test(limits, a_size_class_may_outnumber_its_blocks)
             set_layouts(&t, (layout){VARIABLE, 0});
             fit_order(&t, 48);
             t.count = 30;
+            check_trial(&t);
+        }
+}
+
+/* Orders 65 and 80 share a bin of the sort, but take different amounts of shared memory. */
+Test(limits, a_block_may_take_a_larger_member_after_a_smaller)
+{
+    for (int r = 0; r < LENGTH(by_blocks); r++)
+        EVERY_SETTING(t, by_blocks[r]) {
+            if (t.type != SHOAL_S || !strstr(t.rules, "resident 4"))
+                continue;
+            set_layouts(&t, (layout){VARIABLE, 0});
+            for (sample *s = give(&t, 40); s < t.samples + t.count; s++) {
+                const int n = random_below(2) ? 80 : 65;
+                const bool frontal = t.routine->traits & FRONTAL;
+                t.routine->pose(&t, (sizes){frontal ? 20 : n, frontal ? n - 20 : n, 9, 2}, s->in);
+            }
             check_trial(&t);
         }
 }
