@@ -59,14 +59,15 @@ blas_input() { # type paths routine...
 
 # Netlib's own blocked routines get blocks of 3. A path without a count tries every kind of matrix.
 linear_input() { # type paths
-    local path
+    local path limit=132
+    [[ $2 == TR ]] && limit=50 # at 132 the tester gives Netlib's latrs3 too little workspace
     echo 'Linear equations'
-    counted "${orders[@]}" # rows
-    counted "${orders[@]}" # columns
-    counted 1 2 15         # right-hand sides
-    counted 3              # block sizes
-    echo 0                 # their crossover points
-    counted 50             # ranks, in percent
+    orders_up_to $limit # rows
+    orders_up_to $limit # columns
+    counted 1 2 15      # right-hand sides
+    counted 3           # block sizes
+    echo 0              # their crossover points
+    counted 50          # ranks, in percent
     printf '%s\n' 30.0 T T T
     for path in ${2//,/ }; do echo "${1^^}$path"; done
 }
