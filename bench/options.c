@@ -276,5 +276,7 @@ void read_options(options *o, int argc, char **argv)
         select_routines(&o->selection, argv[i], (origin){0});
     if (o->sweep && (o->selection.case_file || o->plans.count > 0 || o->plans.all))
         refuse((origin){"--sweep", 0}, "it goes with neither --cases nor --plan");
+    if (o->sweep && is_one_of(o->sweep, "cpu") && o->backend == SHOAL_AUTO)
+        o->backend = SHOAL_CPU;
     check_command(o);
 }
