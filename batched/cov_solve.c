@@ -9,7 +9,8 @@ static void correlate(call *c, const covariance_system *t, view d, view r, shoal
                               .c = r,
                               .weights = t->weights,
                               .alpha = shoal_real(1),
-                              .part = part});
+                              .part = part,
+                              .real_diagonal = part != SHOAL_FULL});
 }
 
 /* Forms the covariances in scratch. B is not touched until their factorization has succeeded. */

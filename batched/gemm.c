@@ -31,7 +31,8 @@ void subtract_product(call *c, view a, view b, view result, shoal_uplo part)
 
 void add_hermitian_product(call *c, double alpha, view a, view result)
 {
-    product update = update_of(alpha, a, adjoint(a), result, SHOAL_LOWER);
+    product update =
+        update_of(alpha, a, adjoint(block(a, 0, 0, result.n, a.n)), result, SHOAL_LOWER);
     update.real_diagonal = true;
     gemm_driver(c, &update);
 }

@@ -31,10 +31,9 @@ void potrf_driver(call *c, const void *task)
     }
     const int k = split_point(p, t->a.m, t->a.n);
     const quadrants a = split_at(t->a, k, k);
-    const view beside = block(a.bottom_left, 0, 0, a.bottom_right.n, k);
 
     factor(c, a.top_left, t->first_column);
     solve_with(c, (triangle){.a = a.top_left}, adjoint(a.bottom_left));
-    subtract_product(c, a.bottom_left, adjoint(beside), a.bottom_right, SHOAL_LOWER);
+    add_hermitian_product(c, -1, a.bottom_left, a.bottom_right);
     factor(c, a.bottom_right, t->first_column + k);
 }

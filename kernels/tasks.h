@@ -49,7 +49,8 @@ typedef struct {
 } triangle;
 
 /* OP_TRSM: B becomes second^-1 first^-1 alpha B, where `second` may be absent. B gives the sizes,
- * and each triangle is the leading square of its view. alpha is not 0. Reports.
+ * and each triangle is the leading square of its view. `second` is the adjoint of `first`, or else
+ * the other triangle of the same view. alpha is not 0. Reports.
  * OP_TRMM: B becomes alpha first B, likewise. */
 typedef struct {
     triangle first, second;

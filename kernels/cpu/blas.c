@@ -1,29 +1,15 @@
-/* Large products, through CBLAS. C is cut into square tiles of the parameter's order, and each tile
- * is a piece of work for one thread: the BLAS's own threads would make the bits depend on their
- * number. Operands whose strides or conjugation the BLAS cannot take are packed a tile at a time.
- */
-#include "kernels/cpu/cpu.h"
+/* Large products, through CBLAS, in tiles of the parameter's order: the BLAS's own threads would
+ * make the bits depend on their number. Factors whose strides or conjugation the BLAS cannot take
+ * are packed a tile at a time. */
 #include "kernels/cpu/elements.h"
+#include "kernels/cpu/products.h"
 
 #include <cblas.h>
-#include <limits.h>
 #include <omp.h>
 
-enum { PACKED_TILES = 3 }; /* one for each of A, B and C */
-
-/* A tile on the diagonal is halved to this fraction of its order, and then computed in full. */
+/* Without herk, a tile on the diagonal is halved to this fraction of its order, and then computed
+ * in full. */
 enum { DIAGONAL_BLOCKS = 8 };
-
-/* One member's product, turned so that C is not conjugated, and is column-major if it can be. */
-typedef struct {
-    shoal_type type;
-    member a, b, c, weights;
-    bool conjugate_a, conjugate_b, weighted;
-    shoal_scalar alpha, beta;
-    shoal_uplo part;
-    int tile;
-    size_t packed_bytes; /* of one packed tile */
-} tiled_product;
 
 typedef struct {
     void *data;
@@ -31,34 +17,38 @@ typedef struct {
     int ld;
 } blas_matrix;
 
-/* The leading dimension of A as a column-major matrix, or 0 if it is not one. */
 static int leading_dimension(shoal_type type, member a)
 {
-    const int size = element_size(type);
-    const int64_t ld = a.n > 1 ? a.column_stride / size : a.m;
-    return (a.row_stride == size || a.m == 1) && ld >= a.m && ld <= INT_MAX ? (int)ld : 0;
+    return larger(a.n > 1 ? (int)(a.column_stride / element_size(type)) : a.m, 1);
 }
 
-static blas_matrix pack(const tiled_product *t, member a, bool conjugate, const member *weights,
+static blas_matrix pack(shoal_type type, member a, bool conjugate, const member *weights,
                         char *memory)
 {
-    const member packed = packed_member(t->type, memory, a.m, a.n);
-    copy_member(t->type, SHOAL_FULL, a, conjugate, packed);
+    const member packed = packed_member(type, memory, a.m, a.n);
+    copy_member(type, SHOAL_FULL, a, conjugate, packed);
     if (weights)
-        weigh_rows(t->type, *weights, packed);
+        weigh_rows(type, *weights, packed);
     return (blas_matrix){memory, CblasNoTrans, larger(a.m, 1)};
 }
 
-static blas_matrix in_place_or_packed(const tiled_product *t, member a, bool conjugate,
-                                      char *memory)
+/* `data` is NULL unless the BLAS can take A as it lies. */
+static blas_matrix in_place(shoal_type type, member a, bool conjugate)
 {
-    const int ld = leading_dimension(t->type, a);
-    const int transposed_ld = leading_dimension(t->type, member_transpose(a));
-    if (ld > 0 && !conjugate)
-        return (blas_matrix){a.data, CblasNoTrans, ld};
-    if (transposed_ld > 0)
-        return (blas_matrix){a.data, conjugate ? CblasConjTrans : CblasTrans, transposed_ld};
-    return pack(t, a, conjugate, NULL, memory);
+    const member turned = member_transpose(a);
+    conjugate &= is_complex(type);
+    if (is_column_major(type, a) && !conjugate)
+        return (blas_matrix){a.data, CblasNoTrans, leading_dimension(type, a)};
+    if (is_column_major(type, turned))
+        return (blas_matrix){a.data, conjugate ? CblasConjTrans : CblasTrans,
+                             leading_dimension(type, turned)};
+    return (blas_matrix){0};
+}
+
+static blas_matrix in_place_or_packed(shoal_type type, member a, bool conjugate, char *memory)
+{
+    const blas_matrix given = in_place(type, a, conjugate);
+    return given.data ? given : pack(type, a, conjugate, NULL, memory);
 }
 
 static void call_gemm(shoal_type type, int k, shoal_scalar alpha, blas_matrix a, blas_matrix b,
@@ -81,147 +71,104 @@ static void call_gemm(shoal_type type, int k, shoal_scalar alpha, blas_matrix a,
                     b.ld, &beta, c.data, ldc);
 }
 
-/* Computes all of the column-major block `c`, whose corner is element (i, j) of the product. */
-static void multiply(const tiled_product *t, int i, int j, member c, char *memory)
+/* Computes all of C, whatever the part. */
+static void multiply_in_full(const member_product *x, char *memory)
 {
+    const product *t = x->task;
+    char *b_memory = memory + (ptrdiff_t)x->c.m * x->tile * element_size(x->type);
+    const bool packs = is_present(&t->weights) || !in_place(x->type, x->a, t->a.conjugated).data ||
+                       !in_place(x->type, x->b, t->b.conjugated).data;
     int k = 0;
     do { /* once even if k is 0, for the sake of beta */
-        const member a = member_block(t->a, i, k, c.m, t->tile);
-        const member b = member_block(t->b, k, j, a.n, c.n);
-        const member weights = member_block(t->weights, k, 0, a.n, 1);
-        char *b_memory = memory + t->packed_bytes;
-        call_gemm(t->type, a.n, t->alpha, in_place_or_packed(t, a, t->conjugate_a, memory),
-                  t->weighted ? pack(t, b, t->conjugate_b, &weights, b_memory)
-                              : in_place_or_packed(t, b, t->conjugate_b, b_memory),
-                  k == 0 ? t->beta : shoal_real(1), c);
+        const member a = member_block(x->a, 0, k, x->c.m, packs ? x->tile : INT_MAX);
+        const member b = member_block(x->b, k, 0, a.n, x->c.n);
+        const member weights = member_block(x->weights, k, 0, a.n, 1);
+        call_gemm(x->type, a.n, a.n > 0 ? t->alpha : shoal_real(0),
+                  in_place_or_packed(x->type, a, t->a.conjugated, memory),
+                  is_present(&t->weights)
+                      ? pack(x->type, b, t->b.conjugated, &weights, b_memory)
+                      : in_place_or_packed(x->type, b, t->b.conjugated, b_memory),
+                  k == 0 ? t->beta : shoal_real(1), x->c);
         k += a.n;
-    } while (k < t->a.n);
+    } while (k < x->a.n);
 }
 
-/* Computes a part of the m x n block of C at (i, j). */
-static void update_block(const tiled_product *t, shoal_uplo part, int i, int j, int m, int n,
-                         char *memory)
+/* Whether the product is one that the BLAS's herk or syrk takes. */
+static bool is_hermitian(const member_product *x)
 {
-    const member c = member_block(t->c, i, j, m, n);
-    if (c.m == 0 || c.n == 0)
+    const product *t = x->task;
+    const blas_matrix a = in_place(x->type, x->a, t->a.conjugated);
+    const bool conjugate_pair =
+        t->real_diagonal && t->a.conjugated != t->b.conjugated && a.trans != CblasTrans;
+    return a.data && a.data == x->b.data && x->a.row_stride == x->b.column_stride &&
+           x->a.column_stride == x->b.row_stride && x->c.m == x->c.n && x->a.n > 0 &&
+           !is_present(&t->weights) && t->alpha.im == 0 && t->beta.im == 0 &&
+           (!is_complex(x->type) || conjugate_pair);
+}
+
+static void call_herk(const member_product *x)
+{
+    const blas_matrix a = in_place(x->type, x->a, x->task->a.conjugated);
+    const enum CBLAS_UPLO uplo = x->part == SHOAL_LOWER ? CblasLower : CblasUpper;
+    const double alpha = x->task->alpha.re, beta = x->task->beta.re;
+    const int n = x->c.n, k = x->a.n, ldc = leading_dimension(x->type, x->c);
+    void *c = x->c.data;
+    if (x->type == SHOAL_S)
+        cblas_ssyrk(CblasColMajor, uplo, a.trans, n, k, (float)alpha, a.data, a.ld, (float)beta, c,
+                    ldc);
+    else if (x->type == SHOAL_D)
+        cblas_dsyrk(CblasColMajor, uplo, a.trans, n, k, alpha, a.data, a.ld, beta, c, ldc);
+    else if (x->type == SHOAL_C)
+        cblas_cherk(CblasColMajor, uplo, a.trans, n, k, (float)alpha, a.data, a.ld, (float)beta, c,
+                    ldc);
+    else
+        cblas_zherk(CblasColMajor, uplo, a.trans, n, k, alpha, a.data, a.ld, beta, c, ldc);
+}
+
+static void multiply_part(member_product x, int order, char *memory)
+{
+    if (x.c.m == 0 || x.c.n == 0)
         return;
-    if (part == SHOAL_FULL && leading_dimension(t->type, c) > 0) {
-        multiply(t, i, j, c, memory);
-        return;
+    if (x.part == SHOAL_FULL) {
+        multiply_in_full(&x, memory);
+    } else if (is_hermitian(&x)) {
+        call_herk(&x);
+    } else if (order * DIAGONAL_BLOCKS <= x.tile) {
+        multiply_packed(multiply_in_full, x, memory,
+                        memory + (ptrdiff_t)x.c.m * x.c.n * element_size(x.type));
+    } else {
+        const int half = order / 2, row = x.part == SHOAL_LOWER ? half : 0;
+        multiply_part(product_block(&x, 0, 0, half, half), half, memory);
+        multiply_part(product_block(&x, row, half - row, half, half), half, memory);
+        multiply_part(product_block(&x, half, half, half, half), half, memory);
     }
-    const member packed = packed_member(t->type, memory + 2 * t->packed_bytes, c.m, c.n);
-    if (!is_zero(t->beta))
-        copy_member(t->type, part, c, false, packed);
-    multiply(t, i, j, packed, memory);
-    copy_member(t->type, part, packed, false, c);
 }
 
-/* Computes the triangle of the given order at (j, j). */
-static void update_triangle(const tiled_product *t, int j, int order, char *memory)
+static void multiply(const member_product *x, char *memory)
 {
-    if (j >= smaller(t->c.m, t->c.n))
-        return;
-    if (order * DIAGONAL_BLOCKS <= t->tile) {
-        update_block(t, t->part, j, j, order, order, memory);
-        return;
-    }
-    const int half = order / 2;
-    const bool lower = t->part == SHOAL_LOWER;
-    update_triangle(t, j, half, memory);
-    update_block(t, SHOAL_FULL, lower ? j + half : j, lower ? j : j + half, half, half, memory);
-    update_triangle(t, j + half, half, memory);
-}
-
-static void update_tile(const void *work, int64_t piece, void *memory)
-{
-    const tiled_product *t = work;
-    const int tile_rows = pieces(t->c.m, t->tile);
-    const int i = (int)(piece % tile_rows) * t->tile;
-    const int j = (int)(piece / tile_rows) * t->tile;
     const int threads = confine_blas();
-    if (i == j && t->part != SHOAL_FULL)
-        update_triangle(t, j, t->tile, memory);
-    else if (in_part(t->part, i, j))
-        update_block(t, SHOAL_FULL, i, j, t->tile, t->tile, memory);
+    multiply_part(*x, x->tile, memory);
     omp_set_num_threads(threads);
-}
-
-static size_t packed_bytes(const plan *p)
-{
-    return (size_t)smaller(p->problem.order, p->parameter) * (size_t)p->parameter *
-           (size_t)element_size(p->problem.type);
-}
-
-static shoal_scalar conjugate_if(bool conjugate, shoal_scalar x)
-{
-    return conjugate ? shoal_complex(x.re, -x.im) : x;
-}
-
-/* C^T = B^T W A^T. */
-static tiled_product transposed_product(tiled_product t)
-{
-    tiled_product turned = t;
-    turned.a = member_transpose(t.b);
-    turned.b = member_transpose(t.a);
-    turned.c = member_transpose(t.c);
-    turned.conjugate_a = t.conjugate_b;
-    turned.conjugate_b = t.conjugate_a;
-    turned.part = transposed_part(t.part);
-    return turned;
-}
-
-/* The rows and columns that a part reaches; A and B need not extend beyond them. */
-static member bounding_block(shoal_uplo part, member c)
-{
-    return member_block(c, 0, 0, part == SHOAL_UPPER ? c.n : c.m, part == SHOAL_LOWER ? c.m : c.n);
-}
-
-static tiled_product product_at(const plan *p, const product *task, int position)
-{
-    const shoal_type type = p->problem.type;
-    const member a = member_at(&task->a, position);
-    const member c = bounding_block(task->part, member_at(&task->c, position));
-    const int k = is_zero(task->alpha) ? 0 : a.n;
-    const tiled_product t = {
-        .type = type,
-        .a = member_block(a, 0, 0, c.m, k),
-        .b = member_block(member_at(&task->b, position), 0, 0, k, c.n),
-        .c = c,
-        .weights = member_at(&task->weights, position),
-        .conjugate_a = is_complex(type) && task->a.conjugated != task->c.conjugated,
-        .conjugate_b = is_complex(type) && task->b.conjugated != task->c.conjugated,
-        .weighted = is_present(&task->weights),
-        .alpha = conjugate_if(task->c.conjugated, k > 0 ? task->alpha : shoal_real(0)),
-        .beta = conjugate_if(task->c.conjugated, task->beta),
-        .part = task->part,
-        .tile = p->parameter,
-        .packed_bytes = packed_bytes(p),
-    };
-    return c.row_stride == element_size(type) ? t : transposed_product(t);
 }
 
 static void run(call *c, const plan *p, const void *task)
 {
-    const bool real_diagonal = ((const product *)task)->real_diagonal;
-    for (int position = -1; next_member(&c->members, &position);) {
-        const tiled_product t = product_at(p, task, position);
-        if (real_diagonal) /* before too, or a NaN there would spread through beta */
-            make_diagonal_real(t.type, t.c);
-        run_pieces(c, p, update_tile, &t, (int64_t)pieces(t.c.m, t.tile) * pieces(t.c.n, t.tile));
-        if (real_diagonal)
-            make_diagonal_real(t.type, t.c);
-    }
+    multiply_members(c, p, task, multiply, p->parameter, false);
 }
 
+/* Beside C's tile: a block on its diagonal, and a tile each of A and B. */
 static size_t scratch_bytes(const device *d, const plan *p)
 {
     (void)d;
-    return PACKED_TILES * packed_bytes(p);
+    const int rows = smaller(p->problem.order, p->parameter);
+    return packed_tile_bytes(p, p->parameter) +
+           packed_tile_bytes(p, p->parameter / DIAGONAL_BLOCKS) +
+           2 * (size_t)rows * (size_t)p->parameter * (size_t)element_size(p->problem.type);
 }
 
 /* Tiles are powers of 2, so that they can be halved. */
 const kernel cpu_blas_gemm = {.op = OP_GEMM,
                               .name = "blas",
-                              .parameters = {16, 128, 256, 512},
+                              .parameters = {16, 128, 256, 512, 1024},
                               .scratch_bytes = scratch_bytes,
                               .run = run};

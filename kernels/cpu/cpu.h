@@ -59,9 +59,11 @@ extern const kernel cpu_lapack_hetrd, cpu_lapack_heev;
 /* indefinite.c */
 extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_inertia, cpu_lascl_2x2;
 
-/* lanes.c */
+/* instances.c */
+extern const kernel cpu_columns_gemm, cpu_columns_trsm;
 extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
-    cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_invert, cpu_lanes_geqrf,
-    cpu_lanes_check_rank, cpu_lanes_larft, cpu_lanes_unmqr, cpu_lanes_hetrd, cpu_lanes_heev;
+    cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_front_lu,
+    cpu_lanes_front_cholesky, cpu_lanes_invert, cpu_lanes_geqrf, cpu_lanes_check_rank,
+    cpu_lanes_larft, cpu_lanes_unmqr, cpu_lanes_hetrd, cpu_lanes_heev;
 
 #endif

@@ -125,43 +125,53 @@ static void run_load_diagonal(call *c, const plan *p, const void *task)
     }
 }
 
-/* With a constant size, each memcpy is one move. */
-static inline void exchange_rows_of(size_t size, const exchange *t, member a, member ipiv)
+/* With a constant size, each memcpy is one move. A row is exchanged even with itself, which costs
+ * less than a mispredicted branch. */
+static inline void exchange_strip(size_t size, const exchange *t, member a, member ipiv)
 {
-    const int end = smaller(a.m, ipiv.m);
-    for (int step = t->first; step < end; step++) {
-        const int i = t->backward ? end - 1 - (step - t->first) : step;
-        const int64_t other = (int64_t)*integer_at(&ipiv, i) - 1 - t->origin;
-        if (other == i || other < 0 || other >= a.m)
+    const int count = smaller(a.m, ipiv.m) - t->first, step = t->backward ? -1 : 1;
+    const int64_t origin = (int64_t)t->origin + 1;
+    for (int done = 0, i = t->backward ? t->first + count - 1 : t->first; done < count;
+         done++, i += step) {
+        const int64_t other = *integer_at(&ipiv, i) - origin;
+        if (other < 0 || other >= a.m)
             continue;
         for (int j = 0; j < a.n; j++) {
-            double held[2];
-            memcpy(held, address(a, i, j), size);
-            memcpy(address(a, i, j), address(a, (int)other, j), size);
-            memcpy(address(a, (int)other, j), held, size);
+            double held[2][2];
+            memcpy(held[0], address(a, i, j), size);
+            memcpy(held[1], address(a, (int)other, j), size);
+            memcpy(address(a, i, j), held[1], size);
+            memcpy(address(a, (int)other, j), held[0], size);
         }
+    }
+}
+
+static inline __attribute__((always_inline)) void exchange_rows_of(size_t size, const members *ms,
+                                                                   const exchange t)
+{
+    enum { STRIP = 8 }; /* columns that stay in the cache through all the exchanges */
+    for (int position = -1; next_member(ms, &position);) {
+        const member a = member_at(&t.a, position), ipiv = member_at(&t.ipiv, position);
+        if (a.n == 1) {
+            exchange_strip(size, &t, (member){a.data, a.m, 1, a.row_stride, 0}, ipiv);
+            continue;
+        }
+        const int width = llabs(a.row_stride) < llabs(a.column_stride) ? STRIP : a.n;
+        for (int j = 0; j < a.n; j += smaller(width, a.n - j))
+            exchange_strip(size, &t, member_block(a, 0, j, a.m, width), ipiv);
     }
 }
 
 static void run_laswp(call *c, const plan *p, const void *task)
 {
-    enum { STRIP = 8 }; /* columns that stay in the cache through all the exchanges */
     (void)p;
     const exchange *t = task;
-    const int size = element_size(c->type);
-    for (int position = -1; next_member(&c->members, &position);) {
-        const member a = member_at(&t->a, position), ipiv = member_at(&t->ipiv, position);
-        const int width = llabs(a.row_stride) < llabs(a.column_stride) ? STRIP : larger(a.n, 1);
-        for (int s = 0; s < pieces(a.n, width); s++) {
-            const member strip = member_block(a, 0, s * width, a.m, width);
-            if (size == sizeof(float))
-                exchange_rows_of(sizeof(float), t, strip, ipiv);
-            else if (size == sizeof(double))
-                exchange_rows_of(sizeof(double), t, strip, ipiv);
-            else
-                exchange_rows_of(2 * sizeof(double), t, strip, ipiv);
-        }
-    }
+    if (c->type == SHOAL_S)
+        exchange_rows_of(sizeof(float), &c->members, *t);
+    else if (c->type == SHOAL_Z)
+        exchange_rows_of(2 * sizeof(double), &c->members, *t);
+    else
+        exchange_rows_of(sizeof(double), &c->members, *t);
 }
 
 /* Counts from 1; 0 if there is none. */

@@ -4,6 +4,8 @@
 
 #include "kernels/tasks.h"
 
+#include <limits.h>
+
 static inline char *address(member a, int i, int j)
 {
     return advanced(a.data, i * a.row_stride + j * a.column_stride);
@@ -14,6 +16,14 @@ static inline member packed_member(shoal_type type, char *memory, int m, int n)
 {
     const int64_t size = element_size(type);
     return (member){memory, m, n, size, size * larger(m, 1)};
+}
+
+/* With a leading dimension that the BLAS would take. */
+static inline bool is_column_major(shoal_type type, member a)
+{
+    const int64_t size = element_size(type);
+    return (a.row_stride == size || a.m == 1) &&
+           (a.n == 1 || (a.column_stride >= a.m * size && a.column_stride <= INT_MAX * size));
 }
 
 /* Part 0 of an element is its real part, and part 1 its imaginary one. */

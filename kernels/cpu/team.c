@@ -5,6 +5,8 @@
 
 #include <omp.h>
 
+enum { SHARES_A_THREAD = 16 }; /* enough to even out their times */
+
 /* The members of a call, cut into shares. */
 typedef struct {
     driver *run;
@@ -23,9 +25,13 @@ static division divide(const call *c, driver *run, const void *task, double foot
         d.threads = omp_get_max_threads();
 
     /* A share fills that cache, or at least the lanes of a vector, if every thread still gets one.
-     */
+     * Once the rehearsal has shown that one kernel does all, nothing has to stay in a cache, and
+     * long shares let it fetch ahead. */
     const int lanes = CACHE_LINE / element_size(real_type(c->type));
-    d.share_size = smaller(larger((int)fitting / lanes, 1) * lanes, pieces(d.count, d.threads));
+    const int vectors =
+        c->chained || c->rehearsal ? 0 : d.count / (SHARES_A_THREAD * d.threads * lanes);
+    d.share_size = smaller(larger(larger((int)fitting / lanes, vectors), 1) * lanes,
+                           pieces(d.count, d.threads));
     return d;
 }
 

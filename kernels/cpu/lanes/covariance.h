@@ -40,23 +40,25 @@ static void solve_for_product(const tile_triangle pair[2], const factors *f, con
     }
 }
 
-static void cov_solve_group(const members *ms, const covariance_system *t, const group *g,
-                            element *rest)
+static void cov_solve_group(const void *task, const group *g, element *rest)
 {
+    const covariance_system *t = task;
+    FORESEE(g, &t->x, &t->d, &t->b);
     factors f;
     locate_factors(&f, &t->x, &t->weights, NULL, g);
-    progress p = {.pivots = f.a.m};
+    progress p = {.pivots = f.a.m, .ahead = g->ahead};
     const int n = largest(p.pivots);
     const tile r = take_tile(&rest, n, n);
+    p.diagonal = take_diagonal(&rest, n);
     form_product(&f, 0, SHOAL_LOWER, r, rest);
     load_diagonal(r, p.pivots, t->loading);
-    cholesky(r, &p);
+    cholesky(&r, &p);
 
     matrices b;
     tile_triangle pair[2];
     locate(&b, &t->b, g);
     keep_only(&b, p.info == 0);
-    cholesky_triangles(pair, &rest, r, p.pivots);
+    factor_triangles(pair, true, r, &p);
     if (is_present(&t->d)) {
         const view d_adjoint = adjoint(t->d);
         locate_factors(&f, &t->x, &t->weights, &d_adjoint, g);
@@ -64,13 +66,7 @@ static void cov_solve_group(const members *ms, const covariance_system *t, const
     } else {
         solve_slabs(pair, LENGTH(pair), shoal_real(1), NULL, &b, rest);
     }
-    report_group(ms, g, p.info, p.replaced);
-}
-
-static void cov_solve_leaf(const members *ms, const void *task, void *memory)
-{
-    for (group g = before_first_group(); next_group(ms, &g);)
-        cov_solve_group(ms, task, &g, memory);
+    report_group(g, p.info, p.replaced);
 }
 
 #endif

@@ -107,7 +107,7 @@ static integers diagonalize(const spectrum *s, integers failed)
             choose(sweeps < PATIENCE, broadcast(insignificant), broadcast(unit_roundoff));
         const unreduced b = deflate(s, choose(failed, broadcast(INFINITY), patient));
         const integers running = b.first < b.last;
-        if (largest(running & 1) == 0)
+        if (!any(running))
             break;
         sweeps = (sweeps & running & (b.first == previous)) + 1;
         previous = b.first;
@@ -120,6 +120,7 @@ static integers diagonalize(const spectrum *s, integers failed)
 /* Selection sort of each member's own eigenvalues, with their vectors. */
 static void sort_spectrum(tile d, tile z, integers order)
 {
+    const tile vectors = tile_transpose(z);
     for (int j = 0; j + 1 < d.m; j++) {
         integers row = (integers){0} + j;
         vector least = *real_at(d, j);
@@ -128,8 +129,8 @@ static void sort_spectrum(tile d, tile z, integers order)
             least = choose(wins, *real_at(d, i), least);
             row = (row & ~wins) | (i & wins);
         }
-        exchange_row(d, j, row);
-        exchange_row(tile_transpose(z), j, row);
+        exchange_row(&d, j, row);
+        exchange_row(&vectors, j, row);
     }
 }
 
@@ -150,8 +151,10 @@ static vector normalize(tile a)
     return unit + 0 * sum;
 }
 
-static void heev_group(const members *ms, const eigenproblem *t, const group *g, element *rest)
+static void heev_group(const void *task, const group *g, element *rest)
 {
+    const eigenproblem *t = task;
+    FORESEE(g, &t->a);
     matrices a;
     locate(&a, &t->a, g);
     const tile reduced = take_hermitian(&rest, &a);
@@ -178,13 +181,7 @@ static void heev_group(const members *ms, const eigenproblem *t, const group *g,
         keep_only(&a, ~failed);
         scatter(z, whole, &a, 0, 0);
     }
-    report_group(ms, g, failed & 1, (integers){0});
-}
-
-static void heev_leaf(const members *ms, const void *task, void *memory)
-{
-    for (group g = before_first_group(); next_group(ms, &g);)
-        heev_group(ms, task, &g, memory);
+    report_group(g, failed & 1, (integers){0});
 }
 
 #endif

@@ -2,11 +2,9 @@
 #ifndef KERNELS_CPU_LANES_ELEMENT_H
 #define KERNELS_CPU_LANES_ELEMENT_H
 
-#include "kernels/cpu/lanes/vector.h"
+#include "kernels/cpu/vector.h"
 
 #include <shoal/types.h>
-
-enum { COMPLEX = PARTS == 2 };
 
 /* The real parts, and then any imaginary ones. */
 typedef struct {

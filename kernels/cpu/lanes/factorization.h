@@ -11,6 +11,8 @@ typedef struct {
     integers pivots; /* min(m, n) */
     integers info, replaced;
     int first_column;
+    divisor *diagonal; /* of the pivots so far */
+    forecast *ahead;
 } progress;
 
 /* The lanes in which pivot j exists, and none before it has failed. */
@@ -23,24 +25,65 @@ INLINE integers still_running(const progress *p, int j)
 INLINE integers accept_pivot(progress *p, int j, integers acceptable)
 {
     const integers running = still_running(p, j);
+    fetch_ahead(p->ahead, 8); /* while the divider is busy */
     p->info |= running & ~acceptable & (p->first_column + j + 1);
     return running & acceptable;
 }
 
-/* The tile has at least as many rows as columns. Above the diagonal it is scratch. */
-static void cholesky(tile a, progress *p)
+/* The step of a left-looking elimination: `rows` rows of the panel of X at (j, j) lose the columns
+ * before it, each times its row of U. */
+INLINE void update_panel(tile x, tile u, int j, int rows, forecast *ahead)
+{
+    const tile done = tile_block(x, j, 0, rows, j);
+    const tile multipliers = tile_block(u, 0, j, j, PANEL);
+    const tile panel = tile_block(x, j, j, rows, PANEL);
+    if (j > 0)
+        subtract_tiles(&done, &multipliers, &panel, ahead);
+}
+
+/* Element (i, j) of X, after it has also lost the columns before it within its own panel. */
+INLINE element updated(tile x, tile u, int i, int j)
+{
+    const int first = j & -PANEL;
+    element sum = *at(x, i, j);
+    UNROLLED
+    for (int k = first; k < first + PANEL - 1; k++)
+        if (k < j)
+            sum = less_product(sum, *at(x, i, k), conjugate_if(u.conjugated, *at(u, k, j)));
+    return sum;
+}
+
+/* Finishes the panel of X at column j, under its diagonal block. */
+INLINE void finish_panel(tile x, tile u, int j, const divisor *diagonal, const progress *p)
+{
+    if (j + PANEL < x.m) {
+        const tile below = tile_transpose(tile_block(x, j + PANEL, 0, x.m, j + PANEL));
+        substitute_from(
+            j, &(tile_triangle){tile_transpose(u), false, p->pivots, diagonal, p->ahead}, &below);
+    }
+}
+
+INLINE void cholesky_column(tile a, int j, progress *p)
 {
     const tile u = tile_adjoint(a);
-    for (int j = 0; j < a.n; j++) {
-        if (j % PANEL == 0)
-            update_panel(a, u, j, j);
-        const vector pivot = re(updated(a, u, j, j));
-        const integers running = accept_pivot(p, j, pivot > 0);
-        const vector root = square_root(choose(running, pivot, broadcast(1)));
-        const vector reciprocal = 1 / root; /* a square root is never tiny or huge */
-        *at(a, j, j) = from_real(choose(running, root, pivot));
-        for (int i = j + 1; i < a.m; i++)
-            *at(a, i, j) = times_real(updated(a, u, i, j), reciprocal);
+    const vector pivot = re(updated(a, u, j, j));
+    const integers running = accept_pivot(p, j, pivot > 0);
+    const vector root = square_root(choose(running, pivot, broadcast(1)));
+    p->diagonal[j] = (divisor){broadcast(1), from_real(1 / root)}; /* never tiny or huge */
+    *at(a, j, j) = from_real(choose(running, root, pivot));
+    for (int i = j + 1; i < a.m; i++)
+        *at(a, i, j) = unknown(updated(a, u, i, j), p->diagonal, p->pivots, j);
+}
+
+/* The tile has at least as many rows as columns. Above the diagonal it is scratch. */
+static void cholesky(const tile *factor, progress *p)
+{
+    const tile a = *factor;
+    for (int first = 0; first < a.n; first += PANEL) {
+        update_panel(a, tile_adjoint(a), first, PANEL, p->ahead);
+        for (int j = first; j < smaller(first + PANEL, a.n); j++)
+            cholesky_column(tile_block(a, 0, 0, first + PANEL, a.n), j, p);
+        finish_panel(a, tile_adjoint(a), first, p->diagonal, p);
     }
 }
 
@@ -72,8 +115,9 @@ INLINE integers pivot_row(tile a, int j, integers rows)
     vector best = one_norm(*at(a, j, j));
     for (int i = j + 1; i < a.m; i++) {
         const element x = updated(a, a, i, j);
-        const integers wins = (one_norm(x) > best) & (i < rows);
-        best = choose(wins, one_norm(x), best);
+        const vector size = choose(i < rows, one_norm(x), broadcast(0));
+        const integers wins = size > best;
+        best = maximum(best, size);
         row = (row & ~wins) | (i & wins);
         *at(a, i, j) = x;
     }
@@ -85,73 +129,71 @@ INLINE void eliminate_column(tile a, int j, real pivot_floor, const pivoting *v,
 {
     if (v) {
         v->exchanges[j] = pivot_row(a, j, v->rows & (j < p->pivots));
-        exchange_row(a, j, v->exchanges[j]);
+        const tile rows = a;
+        exchange_row(&rows, j, v->exchanges[j]);
     }
     element pivot = v ? *at(a, j, j) : updated(a, a, j, j);
     if (pivot_floor > 0)
         pivot = raised(pivot, pivot_floor, p, j);
     accept_pivot(p, j, is_nonzero(pivot));
     const divisor d = divisor_of(choose_element(is_nonzero(pivot), pivot, from_real(broadcast(1))));
+    p->diagonal[j] = d;
     *at(a, j, j) = pivot;
     for (int i = j + 1; i < a.m; i++)
-        *at(a, i, j) = divided(v ? *at(a, i, j) : updated(a, a, i, j), d);
-}
-
-/* Finishes row j of U, which is a column of U^T, from column `first` to before `end`. */
-INLINE void finish_row(tile transposed, int j, int first, int end)
-{
-    for (int i = first; i < end; i++)
-        *at(transposed, i, j) = updated(transposed, transposed, i, j);
+        *at(a, i, j) =
+            v ? divided(*at(a, i, j), d) : unknown(updated(a, a, i, j), p->diagonal, p->pivots, j);
 }
 
 /* Crout's order, a panel at a time: its columns of L, and then, when no exchange can move them any
- * more, its rows of U. `v` is NULL for no pivoting. */
+ * more, its rows of U. `v` is NULL for no pivoting; then the diagonal block can go first. */
 INLINE void lu(tile a, real pivot_floor, const pivoting *v, progress *p)
 {
     const tile transposed = tile_transpose(a);
     const int pivots = smaller(a.m, a.n);
     for (int first = 0; first < pivots; first += PANEL) {
-        const int end = smaller(first + PANEL, pivots), edge = smaller(first + PANEL, a.n);
-        update_panel(a, a, first, first);
+        const tile rows = tile_block(a, 0, 0, v ? a.m : first + PANEL, a.n);
+        update_panel(a, a, first, rows.m - first, p->ahead);
+        const int end = smaller(first + PANEL, pivots);
         for (int j = first; j < end; j++) {
-            eliminate_column(a, j, pivot_floor, v, p);
-            finish_row(transposed, j, j + 1, edge);
+            eliminate_column(rows, j, pivot_floor, v, p);
+            for (int k = j + 1; k < smaller(first + PANEL, a.n); k++)
+                *at(a, j, k) = updated(transposed, transposed, k, j);
         }
-        update_panel(transposed, transposed, edge, first);
-        for (int j = first; j < end; j++)
-            finish_row(transposed, j, edge, a.n);
+        if (!v)
+            finish_panel(a, a, first, p->diagonal, p);
+        finish_panel(transposed, transposed, first, NULL, p);
     }
 }
 
+static void unpivoted_lu(const tile *a, real pivot_floor, progress *p)
+{
+    lu(*a, pivot_floor, NULL, p);
+}
+
 /* The two triangles of a square factorization, in the order that a solve takes them. */
-static void cholesky_triangles(tile_triangle pair[2], element **rest, tile a, integers order)
+INLINE void factor_triangles(tile_triangle pair[2], bool hermitian, tile a, const progress *p)
 {
-    const divisor *diagonal = take_divisors(rest, a, order);
-    pair[0] = (tile_triangle){a, false, order, diagonal};
-    pair[1] = (tile_triangle){tile_adjoint(a), true, order, diagonal};
+    pair[0] = (tile_triangle){a, false, p->pivots, hermitian ? p->diagonal : NULL, p->ahead};
+    pair[1] =
+        (tile_triangle){hermitian ? tile_adjoint(a) : a, true, p->pivots, p->diagonal, p->ahead};
 }
 
-static void lu_triangles(tile_triangle pair[2], element **rest, tile a, integers order)
+INLINE void factor_group(operation op, const factorization *t, const group *g, element *rest)
 {
-    pair[0] = (tile_triangle){a, false, order, NULL};
-    pair[1] = (tile_triangle){a, true, order, take_divisors(rest, a, order)};
-}
-
-static void factor_group(operation op, const members *ms, const factorization *t, const group *g,
-                         element *rest)
-{
+    FORESEE(g, &t->a, &t->b);
     matrices a;
     locate(&a, &t->a, g);
-    progress p = {.pivots = lesser(a.m, a.n), .first_column = t->first_column};
+    progress p = {.pivots = lesser(a.m, a.n), .first_column = t->first_column, .ahead = g->ahead};
 
     const bool hermitian = op == OP_POTRF;
     const shape s = hermitian ? lower_triangle : whole;
     const tile factors = take_tile(&rest, largest(a.m), largest(hermitian ? p.pivots : a.n));
+    p.diagonal = take_diagonal(&rest, smaller(factors.m, factors.n));
     gather(&a, 0, 0, s, factors);
     if (hermitian)
-        cholesky(factors, &p);
+        cholesky(&factors, &p);
     else
-        lu(factors, (real)t->pivot_floor, NULL, &p);
+        unpivoted_lu(&factors, (real)t->pivot_floor, &p);
     scatter(factors, s, &a, 0, 0);
 
     if (t->b.n > 0) {
@@ -159,22 +201,20 @@ static void factor_group(operation op, const members *ms, const factorization *t
         tile_triangle pair[2];
         locate(&b, &t->b, g);
         keep_only(&b, p.info == 0);
-        (hermitian ? cholesky_triangles : lu_triangles)(pair, &rest, factors, p.pivots);
+        factor_triangles(pair, hermitian, factors, &p);
         solve_slabs(pair, LENGTH(pair), shoal_real(1), NULL, &b, rest);
     }
-    report_group(ms, g, p.info, p.replaced);
+    report_group(g, p.info, p.replaced);
 }
 
-static void potrf_leaf(const members *ms, const void *task, void *memory)
+static void potrf_group(const void *task, const group *g, element *rest)
 {
-    for (group g = before_first_group(); next_group(ms, &g);)
-        factor_group(OP_POTRF, ms, task, &g, memory);
+    factor_group(OP_POTRF, task, g, rest);
 }
 
-static void getrf_nopiv_leaf(const members *ms, const void *task, void *memory)
+static void getrf_nopiv_group(const void *task, const group *g, element *rest)
 {
-    for (group g = before_first_group(); next_group(ms, &g);)
-        factor_group(OP_GETRF_NOPIV, ms, task, &g, memory);
+    factor_group(OP_GETRF_NOPIV, task, g, rest);
 }
 
 #endif

@@ -1,48 +1,85 @@
-/* A group is the members that share a vector. They are gathered from any view into a tile, padded
- * with zeros to the largest of them, and scattered back; only their own elements are touched. */
+/* A group is the members that share a vector: which they are, and where they lie. */
 #ifndef KERNELS_CPU_LANES_GROUP_H
 #define KERNELS_CPU_LANES_GROUP_H
 
-#include "kernels/cpu/lanes/tile.h"
+#include "kernels/cpu/vector.h"
 
-#include "kernels/cpu/lanes.h"
+#include "kernels/cpu/forecast.h"
+#include "kernels/cpu/instances.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+/* Vacant lanes get the first member's position, since a masked load is slow at an address that is
+ * not mapped, even if it reads nothing. */
 typedef struct {
+    integers position;
     int size; /* the lanes from here on are vacant */
-    int position[LANES];
     int last; /* the position last looked at */
+    const members *all;
+    forecast *ahead;
 } group;
 
-INLINE group before_first_group(void)
+INLINE bool skips_any(const members *ms, int first)
 {
-    return (group){.last = -1};
+    bool skips = false;
+    if (!ms->fresh && !ms->persists && ms->info)
+        for (int l = 0; l < LANES; l++)
+            skips |= is_skipped(ms, first + l);
+    return skips;
 }
 
 /* Moves on to the next members that are not skipped. */
-INLINE bool next_group(const members *ms, group *g)
+INLINE bool next_group(group *g)
 {
-    for (g->size = 0; g->size < LANES && next_member(ms, &g->last); g->size++)
-        g->position[g->size] = g->last;
+    const members *ms = g->all;
+    if (g->last < ms->first + ms->count - LANES && !skips_any(ms, g->last + 1)) {
+        g->position = lane_numbers() + (g->last + 1);
+        g->size = LANES;
+        g->last += LANES;
+        return true;
+    }
+    for (g->size = 0; g->size < LANES && next_member(ms, &g->last); g->size++) {
+        const integers lanes = g->size > 0 ? lane_numbers() == g->size : ~(integers){0};
+        g->position = (g->position & ~lanes) | (g->last & lanes);
+    }
     return g->size > 0;
 }
 
-INLINE void report_group(const members *ms, const group *g, integers info, integers replaced)
+/* Starts to fetch the next group's members of some views, in their order. */
+static void foresee_group(const group *g, const view *const *views, int count)
 {
-    for (int l = 0; l < g->size; l++)
-        report(ms, index_at(ms, g->position[l]), (int)info[l], (int)replaced[l]);
+    enum { HEAD_START = 32 }; /* lines */
+    if (g->size == LANES) {
+        foresee(g->ahead, g->all, ELEMENT_BYTES, views, count, g->last + 1, LANES);
+        fetch_ahead(g->ahead, HEAD_START);
+    }
 }
+
+#define FORESEE(g, ...)                                                                            \
+    foresee_group(g, (const view *[]){__VA_ARGS__}, LENGTH(((const view *[]){__VA_ARGS__})))
+
+static void report_group(const group *g, integers info, integers replaced)
+{
+    const members *ms = g->all;
+    if (any((info | replaced) != 0) || ms->replaced || ms->index || g->size < LANES) {
+        for (int l = 0; l < g->size; l++)
+            report(ms, index_at(ms, (int)g->position[l]), (int)info[l], (int)replaced[l]);
+    } else if (ms->fresh && ms->info) { /* none was skipped, so they are neighbours */
+        memset(&ms->info[g->position[0]], 0, LANES * sizeof(int));
+    }
+}
+
+typedef int64_t offsets __attribute__((vector_size(LANES * sizeof(int64_t))));
 
 /* Where a group's members lie in one view. They are described as they are stored, in lines along
  * which the step is the same in every lane; the lines are the columns, unless `by_rows`. */
 typedef struct {
+    offsets address, line_stride;
     integers m, n; /* 0 in a vacant lane */
-    int64_t address[LANES], line_stride[LANES];
     int64_t step;
-    int64_t ahead; /* from a lane's member to its next, if members are evenly spaced */
+    forecast *ahead;
     bool by_rows, conjugated;
+    bool same_stride; /* of the lines, in all lanes */
 } matrices;
 
 INLINE bool is_row_major(member a)
@@ -50,34 +87,30 @@ INLINE bool is_row_major(member a)
     return a.n > 1 && (a.m == 1 || llabs(a.column_stride) < llabs(a.row_stride));
 }
 
-/* Vacant lanes get the first member's address, since a masked load is slow at one that is not
- * mapped, even if it reads nothing. */
-INLINE member member_in_lane(const view *v, const group *g, int l)
-{
-    return member_at(v, g->position[l < g->size ? l : 0]);
-}
-
 INLINE void locate_equal(matrices *a, const view *v, const group *g)
 {
-    const member first = member_in_lane(v, g, 0);
-    a->m = (integers){0} + first.m;
-    a->n = (integers){0} + first.n;
-    a->by_rows = is_row_major(first);
-    a->step = a->by_rows ? first.column_stride : first.row_stride;
-    for (int l = 0; l < LANES; l++) {
-        a->address[l] = (intptr_t)member_in_lane(v, g, l).data;
-        a->line_stride[l] = a->by_rows ? first.row_stride : first.column_stride;
-    }
+    a->m = (integers){0} + v->m;
+    a->n = (integers){0} + v->n;
+    a->by_rows = is_row_major((member){NULL, v->m, v->n, v->row_stride, v->column_stride});
+    a->step = a->by_rows ? v->column_stride : v->row_stride;
+    a->line_stride = (offsets){0} + (a->by_rows ? v->row_stride : v->column_stride);
+    a->same_stride = true;
+    if (v->form == SHOAL_POINTERS)
+        for (int l = 0; l < LANES; l++)
+            a->address[l] = (intptr_t)member_at(v, (int)g->position[l]).data;
+    else
+        a->address = __builtin_convertvector(g->position, offsets) * v->member_stride +
+                     (intptr_t)advanced(v->base, v->offset);
 }
 
 /* Of the two strides, only a leading dimension can differ between members. */
 INLINE void locate_variable(matrices *a, const view *v, const group *g)
 {
-    const member first = member_in_lane(v, g, 0);
-    int64_t row_stride[LANES], column_stride[LANES];
+    const member first = member_at(v, (int)g->position[0]);
+    offsets row_stride = {0}, column_stride = {0};
     bool same_row_stride = true, same_column_stride = true;
     for (int l = 0; l < LANES; l++) {
-        const member one = member_in_lane(v, g, l);
+        const member one = member_at(v, (int)g->position[l]);
         a->m[l] = one.m;
         a->n[l] = one.n;
         a->address[l] = (intptr_t)one.data;
@@ -88,7 +121,8 @@ INLINE void locate_variable(matrices *a, const view *v, const group *g)
     }
     a->by_rows = !same_row_stride || (same_column_stride && is_row_major(first));
     a->step = a->by_rows ? first.column_stride : first.row_stride;
-    memcpy(a->line_stride, a->by_rows ? row_stride : column_stride, sizeof a->line_stride);
+    a->line_stride = a->by_rows ? row_stride : column_stride;
+    a->same_stride = same_row_stride && same_column_stride;
 }
 
 /* Empties the members outside `lanes`, so that nothing of theirs is touched. */
@@ -104,133 +138,9 @@ static void locate(matrices *a, const view *v, const group *g)
         locate_variable(a, v, g);
     else
         locate_equal(a, v, g);
-    a->ahead = v->form == SHOAL_VARIABLE ? 0 : (a->address[1] - a->address[0]) * LANES;
     a->conjugated = v->conjugated;
+    a->ahead = g->ahead;
     keep_only(a, lane_numbers() < g->size);
-}
-
-/* The address of element (i, j) in a lane. */
-INLINE int64_t address_in(const matrices *a, int l, int i, int j)
-{
-    return a->address[l] + (a->by_rows ? j : i) * a->step +
-           (a->by_rows ? i : j) * a->line_stride[l];
-}
-
-/* Which elements of a member move: a triangle without its diagonal is `strict`. */
-typedef struct {
-    shoal_uplo part;
-    bool strict;
-} shape;
-
-static const shape whole = {SHOAL_FULL, false};
-static const shape lower_triangle = {SHOAL_LOWER, false};
-
-INLINE int first_row(shape s, int column)
-{
-    return s.part == SHOAL_LOWER ? column + s.strict : 0;
-}
-
-INLINE int end_row(shape s, int column, int rows)
-{
-    return s.part == SHOAL_UPPER ? smaller(column + !s.strict, rows) : rows;
-}
-
-INLINE real *reals_at(int64_t address)
-{
-    return (real *)advanced(NULL, address);
-}
-
-/* A run of elements from each member is a square of reals, whose transpose is that run of a tile.
- * With 1 part, real members go to the real parts of the tile. */
-INLINE void gather_run(const int64_t line[LANES], int64_t offset, integers lengths, bool conjugate,
-                       tile run, int parts)
-{
-    const integers masks = leading_lanes(lengths * parts);
-    vector square[LANES];
-    UNROLLED
-    for (int l = 0; l < LANES; l++)
-        square[l] = masked_load(reals_at(line[l] + offset), masks[l]);
-    transpose_square(square);
-    const int longest = LANES / parts;
-    UNROLLED
-    for (int e = 0; e < longest; e++)
-        if (e < run.m)
-            *at(run, e, 0) = conjugate_if(
-                conjugate, element_of(square[parts * e], square[parts * e + parts - 1]));
-}
-
-INLINE void scatter_run(const int64_t line[LANES], int64_t offset, integers lengths, bool conjugate,
-                        tile run, int parts)
-{
-    const integers masks = leading_lanes(lengths * parts);
-    const int longest = LANES / parts;
-    vector square[LANES] = {0};
-    UNROLLED
-    for (int e = 0; e < longest; e++)
-        if (e < run.m) {
-            const element x = conjugate_if(conjugate, *at(run, e, 0));
-            square[parts * e + parts - 1] = im(x);
-            square[parts * e] = re(x);
-        }
-    transpose_square(square);
-    UNROLLED
-    for (int l = 0; l < LANES; l++)
-        masked_store(reals_at(line[l] + offset), masks[l], square[l]);
-}
-
-/* The processor does not foresee so many short streams by itself. */
-INLINE void prefetch_run(const int64_t line[LANES], int64_t offset)
-{
-    UNROLLED
-    for (int l = 0; l < LANES; l++)
-        __builtin_prefetch(reals_at(line[l] + offset), 0, 2);
-}
-
-typedef enum { GATHER, SCATTER } direction;
-
-/* Moves between a tile and the block of its size at (row, column), of which the shape speaks. */
-INLINE void transfer(direction d, int parts, const matrices *a, int row, int column, shape s,
-                     tile t)
-{
-    const int64_t step = a->step, ahead = a->ahead;
-    const int longest_run = step == parts * (int64_t)sizeof(real) ? LANES / parts : 1;
-    const bool conjugate = a->conjugated;
-    const integers length = a->by_rows ? a->n - column : a->m - row;
-    const integers lines = a->by_rows ? a->m - row : a->n - column;
-    if (a->by_rows) {
-        t = tile_transpose(t);
-        s.part = transposed_part(s.part);
-    }
-    int64_t line[LANES];
-    for (int l = 0; l < LANES; l++)
-        line[l] = address_in(a, l, row, column);
-
-    for (int j = 0; j < t.n; j++) {
-        const int end = end_row(s, j, t.m);
-        for (int i = first_row(s, j); i < end; i += longest_run) {
-            const tile run = tile_block(t, i, j, smaller(longest_run, end - i), 1);
-            const integers left = (length - i) & (length > i) & (lines > j);
-            const integers lengths = lesser(left, (integers){0} + run.m);
-            if (d == SCATTER) {
-                scatter_run(line, i * step, lengths, conjugate, run, parts);
-            } else {
-                gather_run(line, i * step, lengths, conjugate, run, parts);
-                prefetch_run(line, i * step + ahead);
-            }
-        }
-        for (int l = 0; l < LANES; l++)
-            line[l] += a->line_stride[l];
-    }
-}
-
-static void gather(const matrices *a, int row, int column, shape s, tile t)
-{
-    transfer(GATHER, PARTS, a, row, column, s, t);
-}
-
-static void scatter(tile t, shape s, const matrices *a, int row, int column)
-{
-    transfer(SCATTER, PARTS, a, row, column, s, t);
 }
 
 #endif

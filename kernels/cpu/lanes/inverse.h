@@ -15,7 +15,7 @@ static tile triangle_inverse(element **rest, tile a, bool upper, bool unit, inte
     for (int i = 0; i < n; i += BLOCK_ROWS) {
         const int first = upper ? i : 0, size = upper ? n : i + BLOCK_ROWS;
         const tile_triangle block = {tile_transpose(tile_block(a, first, first, size, size)),
-                                     !upper, order - first, unit ? NULL : diagonal + first};
+                                     !upper, order - first, unit ? NULL : diagonal + first, NULL};
         substitute(&block, tile_transpose(tile_block(x, i, first, BLOCK_ROWS, size)));
     }
     return x;
@@ -24,7 +24,7 @@ static tile triangle_inverse(element **rest, tile a, bool upper, bool unit, inte
 /* X becomes X L^-1, for the unit lower triangle of A. */
 static tile over_lower(tile x, tile a, integers order)
 {
-    substitute(&(tile_triangle){tile_transpose(a), true, order, NULL}, tile_transpose(x));
+    substitute(&(tile_triangle){tile_transpose(a), true, order, NULL, NULL}, tile_transpose(x));
     return x;
 }
 
@@ -46,7 +46,7 @@ static void multiply_by_adjoint(tile w, tile x)
         const tile left = tile_transpose(tile_block(w, i, 0, w.m, i + PANEL));
         const tile right = tile_transpose(tile_adjoint(tile_block(w, i, i, w.m, PANEL)));
         const tile rows = tile_transpose(tile_block(x, i, 0, PANEL, i + PANEL));
-        subtract_tiles(&left, &right, &rows);
+        subtract_tiles(&left, &right, &rows, NULL);
     }
     for (int j = 0; j < x.n; j++) {
         for (int i = j; i < x.m; i++)
@@ -55,31 +55,27 @@ static void multiply_by_adjoint(tile w, tile x)
     }
 }
 
-static void invert_group(const inversion *task, const group *g, element *rest)
+static void invert_group(const void *task, const group *g, element *rest)
 {
-    const triangle *t = &task->t;
+    const inversion *job = task;
+    const triangle *t = &job->t;
+    FORESEE(g, &t->a);
     matrices a;
     locate(&a, &t->a, g);
     const int n = largest(a.n);
-    const shape s = task->step == DIVIDE_BY_LOWER ? whole : shape_of(t);
+    const shape s = job->step == DIVIDE_BY_LOWER ? whole : shape_of(t);
     const tile given = take_tile(&rest, n, n);
     clear_tile(given); /* the product reads the other triangle too */
     gather(&a, 0, 0, s, given);
-    if (task->step == MULTIPLY_BY_ADJOINT) {
+    if (job->step == MULTIPLY_BY_ADJOINT) {
         const tile x = take_tile(&rest, n, n);
         multiply_by_adjoint(given, x);
         scatter(x, s, &a, 0, 0);
-    } else if (task->step == DIVIDE_BY_LOWER) {
+    } else if (job->step == DIVIDE_BY_LOWER) {
         scatter(over_lower(upper_triangle(rest, given), given, a.n), s, &a, 0, 0);
     } else {
         scatter(triangle_inverse(&rest, given, t->upper, t->unit, a.n), s, &a, 0, 0);
     }
-}
-
-static void invert_leaf(const members *ms, const void *task, void *memory)
-{
-    for (group g = before_first_group(); next_group(ms, &g);)
-        invert_group(task, &g, memory);
 }
 
 #endif

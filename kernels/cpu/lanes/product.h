@@ -2,7 +2,7 @@
 #ifndef KERNELS_CPU_LANES_PRODUCT_H
 #define KERNELS_CPU_LANES_PRODUCT_H
 
-#include "kernels/cpu/lanes/group.h"
+#include "kernels/cpu/lanes/transfer.h"
 
 /* The factors of A diag(weights) B. */
 typedef struct {
@@ -49,7 +49,7 @@ static tile weighted_rows(element *rest, tile b, const matrices *weights, int k)
 }
 
 /* A part of C loses A B, and so do the few other elements that share a panel's rows with it. */
-static void subtract_part(tile a, tile b, shoal_uplo part, tile c)
+static void subtract_part(tile a, tile b, shoal_uplo part, tile c, forecast *ahead)
 {
     for (int j = 0; j < c.n; j += PANEL) {
         const int i = part == SHOAL_LOWER ? smaller(j, c.m) : 0;
@@ -57,7 +57,7 @@ static void subtract_part(tile a, tile b, shoal_uplo part, tile c)
         const tile rows = tile_block(a, i, 0, m, a.n);
         const tile columns = tile_block(b, 0, j, b.m, PANEL);
         const tile panel = tile_block(c, i, j, m, PANEL);
-        subtract_tiles(&rows, &columns, &panel);
+        subtract_tiles(&rows, &columns, &panel, ahead);
     }
 }
 
@@ -79,7 +79,7 @@ static void negated_product(const factors *f, int column, shoal_uplo part, tile 
         }
         if (f->weighted)
             b = weighted_rows(free_space, b, &f->weights, k);
-        subtract_part(a, b, part, negated);
+        subtract_part(a, b, part, negated, f->a.ahead);
     }
 }
 
@@ -103,22 +103,20 @@ static void add_to_members(const product *t, tile sum, const matrices *c, elemen
     scatter(sum, s, c, 0, 0);
 }
 
-static void gemm_leaf(const members *ms, const void *task, void *memory)
+static void gemm_group(const void *task, const group *g, element *rest)
 {
     const product *t = task;
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        element *rest = memory;
-        matrices c;
-        factors f;
-        locate(&c, &t->c, &g);
-        locate_factors(&f, &t->a, &t->weights, &t->b, &g);
-        const tile sum = take_tile(&rest, largest(c.m), largest(c.n));
-        if (is_zero(t->alpha))
-            clear_tile(sum);
-        else
-            negated_product(&f, 0, t->part, sum, rest);
-        add_to_members(t, sum, &c, rest);
-    }
+    FORESEE(g, &t->a, &t->b, &t->c);
+    matrices c;
+    factors f;
+    locate(&c, &t->c, g);
+    locate_factors(&f, &t->a, &t->weights, &t->b, g);
+    const tile sum = take_tile(&rest, largest(c.m), largest(c.n));
+    if (is_zero(t->alpha))
+        clear_tile(sum);
+    else
+        negated_product(&f, 0, t->part, sum, rest);
+    add_to_members(t, sum, &c, rest);
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "kernels/cpu/lanes/reflector.h"
 
 /* Left-looking by panels. */
-static void qr(tile a, tile tau)
+static void qr(tile a, tile tau, forecast *ahead)
 {
     for (int first = 0; first < a.n; first += PANEL) {
         const tile earlier = tile_block(tau, 0, 0, first, 1);
@@ -15,6 +15,7 @@ static void qr(tile a, tile tau)
         for (int j = first; j < smaller(first + PANEL, tau.m); j++) {
             const tile column = tile_block(a, j, j, a.m, 1), own = tile_block(tau, j, 0, 1, 1);
             const tile later = tile_block(panel, j, j + 1 - first, a.m, PANEL);
+            fetch_ahead(ahead, 2 * PARTS * a.m);
             *at(tau, j, 0) = make_reflector(column);
             reflect(&column, &own, true, &later);
         }
@@ -39,21 +40,19 @@ static void check_independence(tile column, vector tolerance, progress *p)
     accept_pivot(p, j, distance * distance > tolerance * scaled_squares(column, scale));
 }
 
-static void check_rank_leaf(const members *ms, const void *task, void *memory)
+static void check_rank_group(const void *task, const group *g, element *rest)
 {
     const qr_system *t = task;
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        matrices a;
-        locate(&a, &t->a, &g);
-        progress p = {.pivots = a.n};
-        for (int j = 0; j < largest(p.pivots); j++) {
-            element *rest = memory;
-            const tile column = take_tile(&rest, j + 1, 1);
-            gather(&a, 0, j, whole, column);
-            check_independence(column, squared_tolerance(a.m), &p);
-        }
-        report_group(ms, &g, p.info, p.replaced);
+    matrices a;
+    locate(&a, &t->a, g);
+    progress p = {.pivots = a.n};
+    for (int j = 0; j < largest(p.pivots); j++) {
+        element *free_space = rest;
+        const tile column = take_tile(&free_space, j + 1, 1);
+        gather(&a, 0, j, whole, column);
+        check_independence(column, squared_tolerance(a.m), &p);
     }
+    report_group(g, p.info, p.replaced);
 }
 
 /* Members have `order` unknowns or, for the least norm, equations. The substitution clears the rows
@@ -63,7 +62,7 @@ static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, con
 {
     const tile r = tile_block(a, 0, 0, a.n, a.n);
     const tile_triangle factor = {least_norm ? tile_adjoint(r) : r, !least_norm, order,
-                                  take_divisors(&rest, r, order)};
+                                  take_divisors(&rest, r, order), b->ahead};
     matrices b_top = *b;
     b_top.m = lesser(b->m, order);
     const int columns = largest(b->n);
@@ -84,15 +83,17 @@ static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, con
     }
 }
 
-static void geqrf_group(const members *ms, const qr_system *t, const group *g, element *rest)
+static void geqrf_group(const void *task, const group *g, element *rest)
 {
+    const qr_system *t = task;
+    FORESEE(g, &t->a, &t->b);
     matrices a, out;
     locate(&a, &t->a, g);
     progress p = {.pivots = lesser(a.m, a.n)};
     const tile factored = take_tile(&rest, largest(a.m), largest(a.n));
     const tile tau = take_tile(&rest, largest(p.pivots), 1);
     gather(&a, 0, 0, whole, factored);
-    qr(factored, tau);
+    qr(factored, tau, g->ahead);
     scatter(factored, whole, &a, 0, 0);
     if (is_present(&t->tau)) {
         locate(&out, &t->tau, g);
@@ -104,13 +105,7 @@ static void geqrf_group(const members *ms, const qr_system *t, const group *g, e
     locate(&out, &t->b, g);
     keep_only(&out, p.info == 0);
     solve_with_qr(factored, tau, p.pivots, t->least_norm, &out, rest);
-    report_group(ms, g, p.info, p.replaced);
-}
-
-static void geqrf_leaf(const members *ms, const void *task, void *memory)
-{
-    for (group g = before_first_group(); next_group(ms, &g);)
-        geqrf_group(ms, task, &g, memory);
+    report_group(g, p.info, p.replaced);
 }
 
 #endif

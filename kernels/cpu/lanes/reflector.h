@@ -3,7 +3,7 @@
 #ifndef KERNELS_CPU_LANES_REFLECTOR_H
 #define KERNELS_CPU_LANES_REFLECTOR_H
 
-#include "kernels/cpu/lanes/group.h"
+#include "kernels/cpu/lanes/transfer.h"
 
 static const shape under_diagonal = {SHOAL_LOWER, true};
 
@@ -93,8 +93,10 @@ static void reflect(const tile *v, const tile *tau, bool adjoint, const tile *c)
         reflect_panel(*v, *tau, adjoint, tile_block(*c, 0, j, c->m, 1), 1);
 }
 
-static void unmqr_group(const reflection *t, const group *g, element *rest)
+static void unmqr_group(const void *task, const group *g, element *rest)
 {
+    const reflection *t = task;
+    FORESEE(g, &t->v, &t->c);
     matrices v, tau, c;
     locate(&v, &t->v, g);
     locate(&tau, &t->tau, g);
@@ -116,12 +118,6 @@ static void unmqr_group(const reflection *t, const group *g, element *rest)
     }
 }
 
-static void unmqr_leaf(const members *ms, const void *task, void *memory)
-{
-    for (group g = before_first_group(); next_group(ms, &g);)
-        unmqr_group(task, &g, memory);
-}
-
 /* Above the diagonal, column j of T becomes -tau(j) T times what it held. */
 static void finish_triangle(tile t, tile tau)
 {
@@ -136,23 +132,20 @@ static void finish_triangle(tile t, tile tau)
     }
 }
 
-static void larft_leaf(const members *ms, const void *task, void *memory)
+static void larft_group(const void *task, const group *g, element *rest)
 {
     const block_triangle *t = task;
     const shape upper = {SHOAL_UPPER, false};
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        element *rest = memory;
-        matrices a, tau;
-        locate(&a, &t->t, &g);
-        locate(&tau, &t->tau, &g);
-        tau.m = lesser(tau.m, a.n);
-        const int k = largest(a.n);
-        const tile products = take_tile(&rest, k, k), scalars = take_tile(&rest, k, 1);
-        gather(&a, 0, 0, upper, products);
-        gather(&tau, 0, 0, whole, scalars);
-        finish_triangle(products, scalars);
-        scatter(products, upper, &a, 0, 0);
-    }
+    matrices a, tau;
+    locate(&a, &t->t, g);
+    locate(&tau, &t->tau, g);
+    tau.m = lesser(tau.m, a.n);
+    const int k = largest(a.n);
+    const tile products = take_tile(&rest, k, k), scalars = take_tile(&rest, k, 1);
+    gather(&a, 0, 0, upper, products);
+    gather(&tau, 0, 0, whole, scalars);
+    finish_triangle(products, scalars);
+    scatter(products, upper, &a, 0, 0);
 }
 
 #endif

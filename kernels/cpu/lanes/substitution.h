@@ -2,7 +2,7 @@
 #ifndef KERNELS_CPU_LANES_SUBSTITUTION_H
 #define KERNELS_CPU_LANES_SUBSTITUTION_H
 
-#include "kernels/cpu/lanes/group.h"
+#include "kernels/cpu/lanes/transfer.h"
 
 /* A triangle in a tile, ready to solve with. */
 typedef struct {
@@ -10,41 +10,93 @@ typedef struct {
     bool upper;
     integers order;
     const divisor *diagonal; /* NULL for a unit one */
+    forecast *ahead;         /* may be NULL */
 } tile_triangle;
 
-/* Takes the divisors of a tile's diagonal from scratch. The padding divides by 1. */
-static const divisor *take_divisors(element **rest, tile t, integers order)
+INLINE divisor *take_diagonal(element **rest, int order)
 {
     _Static_assert(sizeof(divisor) <= DIVISOR_ELEMENTS * sizeof(element), "divisors need room");
     divisor *diagonal = (divisor *)*rest;
-    *rest += (ptrdiff_t)DIVISOR_ELEMENTS * t.m;
+    *rest += (ptrdiff_t)DIVISOR_ELEMENTS * order;
+    return diagonal;
+}
+
+/* The divisors of a tile's diagonal. The padding divides by 1. */
+INLINE const divisor *take_divisors(element **rest, tile t, integers order)
+{
+    divisor *diagonal = take_diagonal(rest, t.m);
     for (int j = 0; j < t.m; j++)
         diagonal[j] = divisor_of(choose_element(j < order, *at(t, j, j), from_real(broadcast(1))));
     return diagonal;
 }
 
-/* B = T^-1 B, as B^T T^-T, so that the triangle is the factor that may be conjugated. Rows of
- * padding are kept at 0, since an upper triangle meets them first. */
-static void substitute(const tile_triangle *t, tile b)
+/* The unknown of a row, from its finished sum. Those of the padding are kept at 0, since an upper
+ * triangle meets them first. */
+INLINE element unknown(element sum, const divisor *diagonal, integers order, int row)
 {
-    const tile u = tile_transpose(t->upper ? tile_reverse(t->t) : t->t);
-    const tile x = tile_transpose(t->upper ? tile_reverse_rows(b) : b);
-    for (int j = 0; j < x.n; j++) {
-        const int row = t->upper ? x.n - 1 - j : j;
-        const integers inside = row < t->order;
-        if (j % PANEL == 0)
-            update_panel(x, u, 0, j);
-        for (int i = 0; i < x.m; i++) {
-            element y = updated(x, u, i, j);
-            if (t->diagonal)
-                y = divided(y, t->diagonal[row]);
-            *at(x, i, j) =
-                choose_element(inside, without_negative_zero(y), from_real(broadcast(0)));
+    return choose_element(row < order,
+                          without_negative_zero(diagonal ? divided(sum, diagonal[row]) : sum),
+                          from_real(broadcast(0)));
+}
+
+/* Solves for the m x n block at (i, j) of X U^-1, where m and n are constants. */
+INLINE void solve_block(const tile_triangle *t, tile u, tile x, int i, int j, int m, int n)
+{
+    const divisor *diagonal = t->diagonal;
+    const integers order = t->order;
+    sums s;
+    s.m = m;
+    s.n = n;
+    start_sums(&s, x, u, j, x, i, j);
+    UNROLLED
+    for (int c = 0; c < n; c++) {
+        const int row = t->upper ? x.n - 1 - j - c : j + c;
+        UNROLLED
+        for (int r = 0; r < m; r++)
+            s.sum[r][c] = unknown(s.sum[r][c], diagonal, order, row);
+        UNROLLED
+        for (int later = c + 1; later < n; later++) {
+            const element factor = conjugate_if(u.conjugated, *at(u, j + c, j + later));
+            UNROLLED
+            for (int r = 0; r < m; r++)
+                s.sum[r][later] = less_product(s.sum[r][later], s.sum[r][c], factor);
         }
+        UNROLLED
+        for (int r = 0; r < m; r++)
+            *at(x, i + r, j + c) = s.sum[r][c];
     }
 }
 
-static void scale_tile(tile t, shoal_scalar alpha)
+INLINE void solve_rows(const tile_triangle *t, tile u, tile x, int i, int m, int first)
+{
+    int j = first;
+    for (; j + PANEL <= x.n; j += PANEL) {
+        fetch_ahead(t->ahead, PANEL + (j + PANEL) * PARTS * m / BLOCK_ROWS);
+        solve_block(t, u, x, i, j, m, PANEL);
+    }
+    for (; j < x.n; j++)
+        solve_block(t, u, x, i, j, m, 1);
+}
+
+/* B = T^-1 B, of which the first `known` unknowns are there already. It is solved as B^T T^-T, so
+ * that the triangle is the factor that may be conjugated. */
+static void substitute_from(int known, const tile_triangle *t, const tile *b)
+{
+    const tile u = tile_transpose(t->upper ? tile_reverse(t->t) : t->t);
+    const tile x = tile_transpose(t->upper ? tile_reverse_rows(*b) : *b);
+    int i = 0;
+    for (; i + BLOCK_ROWS <= x.m; i += BLOCK_ROWS)
+        solve_rows(t, u, x, i, BLOCK_ROWS, known);
+    for (; i < x.m; i++)
+        solve_rows(t, u, x, i, 1, known);
+}
+
+INLINE void substitute(const tile_triangle *t, tile b)
+{
+    substitute_from(0, t, &b);
+}
+
+INLINE void scale_tile(tile t, shoal_scalar alpha)
 {
     if (alpha.re != 1 || alpha.im != 0)
         for (int j = 0; j < t.n; j++)
@@ -52,22 +104,36 @@ static void scale_tile(tile t, shoal_scalar alpha)
                 *at(t, i, j) = times_scalar(*at(t, i, j), alpha);
 }
 
-/* B becomes alpha B, solved with each of the triangles in turn. Before that, each row j is
- * exchanged with exchanges[j], unless `exchanges` is NULL. */
+/* Solves with each of the triangles in turn. Before that, each row j is exchanged with
+ * exchanges[j], unless `exchanges` is NULL. */
+INLINE void solve_tile(const tile_triangle *triangles, int count, const integers *exchanges, tile x)
+{
+    for (int i = 0; exchanges && i < x.m; i++)
+        exchange_row(&x, i, exchanges[i]);
+    for (int i = 0; i < count; i++)
+        substitute(&triangles[i], x);
+}
+
+/* Few columns, which stay in the first cache; but enough for the runs along rows to be long. */
+INLINE int slab_width(const matrices *b)
+{
+    enum { FEW = 8 };
+    return b->by_rows ? larger(LANES, FEW) : FEW;
+}
+
+/* B becomes alpha B, solved likewise. */
 static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar alpha,
                         const integers *exchanges, const matrices *b, element *rest)
 {
     const int columns = largest(b->n);
-    for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
-        const int j = slab * SLAB;
+    const int width = slab_width(b);
+    for (int slab = 0; slab < pieces(columns, width); slab++) {
+        const int j = slab * width;
         element *free_space = rest;
-        const tile x = take_tile(&free_space, triangles->t.m, smaller(SLAB, columns - j));
+        const tile x = take_tile(&free_space, triangles->t.m, smaller(width, columns - j));
         gather(b, 0, j, whole, x);
         scale_tile(x, alpha);
-        for (int i = 0; exchanges && i < x.m; i++)
-            exchange_row(x, i, exchanges[i]);
-        for (int i = 0; i < count; i++)
-            substitute(&triangles[i], x);
+        solve_tile(triangles, count, exchanges, x);
         scatter(x, whole, b, 0, j);
     }
 }
@@ -76,7 +142,7 @@ static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar 
  * each: this is what keeps the vectors full in the recursion on a few large members. */
 static void locate_stripes(matrices *b, group *stripes, const view *v, const group *g)
 {
-    const int each = LANES / g->size;
+    const int each = 2 * g->size > LANES ? 1 : LANES / g->size;
     *stripes = *g;
     stripes->size = g->size * each;
     for (int l = 0; each > 1 && l < stripes->size; l++)
@@ -85,7 +151,7 @@ static void locate_stripes(matrices *b, group *stripes, const view *v, const gro
     for (int l = 0; each > 1 && l < stripes->size; l++) {
         const int width = pieces((int)b->n[l], each);
         const int first = l % each * width;
-        b->address[l] = address_in(b, l, 0, first);
+        b->address[l] += first * (b->by_rows ? b->step : b->line_stride[l]);
         b->n[l] = clipped((int)b->n[l], first, width);
     }
 }
@@ -95,44 +161,46 @@ INLINE shape shape_of(const triangle *t)
     return (shape){t->upper ? SHOAL_UPPER : SHOAL_LOWER, t->unit};
 }
 
-/* The leading triangles, whose orders B gives. */
-static tile take_triangle(element **rest, const triangle *t, const group *g, const matrices *b)
+/* A part of the leading squares, whose orders B gives. */
+INLINE tile take_square(element **rest, const view *v, shape s, const group *g, const matrices *b)
 {
     matrices a;
-    locate(&a, &t->a, g);
+    locate(&a, v, g);
     const integers order = b->m;
     const int n = largest(order);
     a.m = lesser(a.m, order);
     a.n = lesser(a.n, order);
 
     const tile gathered = take_tile(rest, n, n);
-    gather(&a, 0, 0, shape_of(t), gathered);
+    gather(&a, 0, 0, s, gathered);
     return gathered;
 }
 
-static void solve_with_triangle(const triangle *t, shoal_scalar alpha, const group *g,
-                                const matrices *b, element *rest)
+/* One gather serves both triangles. */
+static void solve_group(const substitution *t, const group *g, const matrices *b, element *rest)
 {
-    tile_triangle ready = {take_triangle(&rest, t, g, b), t->upper, b->m, NULL};
-    if (!t->unit)
-        ready.diagonal = take_divisors(&rest, ready.t, b->m);
-    solve_slabs(&ready, 1, alpha, NULL, b, rest);
+    const bool paired = is_present(&t->second.a);
+    const bool mirrored = paired && t->second.a.conjugated != t->first.a.conjugated;
+    const shape s = paired && !mirrored ? whole : shape_of(&t->first);
+    const tile a = take_square(&rest, &t->first.a, s, g, b);
+    const divisor *diagonal = s.strict ? NULL : take_divisors(&rest, a, b->m);
+    const tile_triangle pair[] = {
+        {a, t->first.upper, b->m, t->first.unit ? NULL : diagonal, g->ahead},
+        {mirrored ? tile_adjoint(a) : a, t->second.upper, b->m, t->second.unit ? NULL : diagonal,
+         g->ahead}};
+    solve_slabs(pair, 1 + paired, t->alpha, NULL, b, rest);
 }
 
-static void trsm_leaf(const members *ms, const void *task, void *memory)
+static void trsm_group(const void *task, const group *g, element *rest)
 {
     const substitution *t = task;
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        group stripes;
-        matrices b;
-        locate_stripes(&b, &stripes, &t->b, &g);
-        if (largest(b.n) > 0) {
-            solve_with_triangle(&t->first, t->alpha, &stripes, &b, memory);
-            if (is_present(&t->second.a))
-                solve_with_triangle(&t->second, shoal_real(1), &stripes, &b, memory);
-        }
-        report_group(ms, &g, (integers){0}, (integers){0});
-    }
+    FORESEE(g, &t->first.a, &t->b);
+    group stripes;
+    matrices b;
+    locate_stripes(&b, &stripes, &t->b, g);
+    if (any(b.n > 0))
+        solve_group(t, &stripes, &b, rest);
+    report_group(g, (integers){0}, (integers){0});
 }
 
 #endif

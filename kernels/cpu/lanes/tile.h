@@ -4,7 +4,7 @@
 
 #include "kernels/cpu/lanes/element.h"
 
-#include "aux/view.h"
+#include "kernels/cpu/forecast.h"
 
 typedef struct {
     element *data;
@@ -76,19 +76,27 @@ static tile take_identity(element **rest, int m, int n)
     return t;
 }
 
-/* Exchanges row j with, in each lane, the row that `rows` names there. */
-static void exchange_row(tile t, int j, integers rows)
+/* Exchanges row j with, in each lane, the row that `rows` names there. Lane by lane, this is twice
+ * as quick as blending whole vectors. */
+static void exchange_row(const tile *t, int j, integers rows)
 {
-    for (int l = 0; l < LANES; l++) {
-        const int i = (int)rows[l];
-        if (i == j)
-            continue;
-        const integers lanes = rows == i;
-        rows = (rows & ~lanes) | (j & lanes); /* the lanes that agree go together */
-        for (int k = 0; k < t.n; k++) {
-            const element upper = *at(t, j, k), lower = *at(t, i, k);
-            *at(t, j, k) = choose_element(lanes, lower, upper);
-            *at(t, i, k) = choose_element(lanes, upper, lower);
+    if (!any(rows != j))
+        return;
+    const tile row = tile_block(*t, j, 0, 1, t->n);
+    ptrdiff_t other[LANES];
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        other[l] = (rows[l] - j) * row.row_stride * PARTS * LANES + l;
+    for (int k = 0; k < row.n; k++) {
+        UNROLLED
+        for (int part = 0; part < PARTS; part++) {
+            real *own = (real *)&at(row, 0, k)->part[part];
+            UNROLLED
+            for (int l = 0; l < LANES; l++) {
+                const real leaving = own[l];
+                own[l] = own[other[l]];
+                own[other[l]] = leaving;
+            }
         }
     }
 }
@@ -96,62 +104,59 @@ static void exchange_row(tile t, int j, integers rows)
 /* The block of a product that fills half the registers. Algorithms advance a PANEL at a time. */
 enum { BLOCK_ROWS = 4 / PARTS, PANEL = REGISTERS / 8 };
 
-/* The m x n block of C at (i, j) loses its part of A B; m and n are constants. Each element loses
- * its terms one by one and in order, so its bits do not depend on the block that it falls into. */
-INLINE void subtract_block(tile a, tile b, tile c, int i, int j, int m, int n)
-{
+/* A block of m x n elements in registers, where m and n are constants. */
+typedef struct {
     element sum[BLOCK_ROWS][PANEL];
+    int m, n;
+} sums;
+
+/* The block of C at (i, j), less the first `depth` terms of A B. Each element loses its terms one
+ * by one and in order, so its bits do not depend on the block that it falls into. */
+INLINE void start_sums(sums *s, tile a, tile b, int depth, tile c, int i, int j)
+{
+    const int m = s->m, size = s->m * s->n;
     UNROLLED
-    for (int e = 0; e < m * n; e++)
-        sum[e % m][e / m] = *at(c, i + e % m, j + e / m);
-    for (int k = 0; k < a.n; k++) {
+    for (int e = 0; e < size; e++)
+        s->sum[e % m][e / m] = *at(c, i + e % m, j + e / m);
+    for (int k = 0; k < depth; k++) {
         UNROLLED
-        for (int e = 0; e < m * n; e++)
-            sum[e % m][e / m] = less_product(sum[e % m][e / m], *at(a, i + e % m, k),
-                                             conjugate_if(b.conjugated, *at(b, k, j + e / m)));
+        for (int e = 0; e < size; e++)
+            s->sum[e % m][e / m] = less_product(s->sum[e % m][e / m], *at(a, i + e % m, k),
+                                                conjugate_if(b.conjugated, *at(b, k, j + e / m)));
     }
-    UNROLLED
-    for (int e = 0; e < m * n; e++)
-        *at(c, i + e % m, j + e / m) = sum[e % m][e / m];
 }
 
-INLINE void subtract_columns(tile a, tile b, tile c, int j, int n)
+INLINE void subtract_block(tile a, tile b, tile c, int i, int j, int m, int n)
+{
+    sums s;
+    s.m = m;
+    s.n = n;
+    start_sums(&s, a, b, a.n, c, i, j);
+    UNROLLED
+    for (int e = 0; e < m * n; e++)
+        *at(c, i + e % m, j + e / m) = without_negative_zero(s.sum[e % m][e / m]);
+}
+
+INLINE void subtract_columns(tile a, tile b, tile c, int j, int n, forecast *ahead)
 {
     int i = 0;
-    for (; i + BLOCK_ROWS <= c.m; i += BLOCK_ROWS)
+    for (; i + BLOCK_ROWS <= c.m; i += BLOCK_ROWS) {
+        fetch_ahead(ahead, a.n * PARTS * n / PANEL);
         subtract_block(a, b, c, i, j, BLOCK_ROWS, n);
+    }
     for (; i < c.m; i++)
         subtract_block(a, b, c, i, j, 1, n);
 }
 
 /* C loses A B. C gives m and n, and A gives k. */
-static void subtract_tiles(const tile *a, const tile *b, const tile *c)
+static void subtract_tiles(const tile *left, const tile *right, const tile *result, forecast *ahead)
 {
+    const tile a = *left, b = *right, c = *result;
     int j = 0;
-    for (; j + PANEL <= c->n; j += PANEL)
-        subtract_columns(*a, *b, *c, j, PANEL);
-    for (; j < c->n; j++)
-        subtract_columns(*a, *b, *c, j, 1);
-}
-
-/* The step of a left-looking elimination: the panel of X at column j, from row i down, loses the
- * columns before it, each times its row of U. */
-INLINE void update_panel(tile x, tile u, int i, int j)
-{
-    const tile done = tile_block(x, i, 0, x.m, j);
-    const tile multipliers = tile_block(u, 0, j, j, PANEL);
-    const tile panel = tile_block(x, i, j, x.m, PANEL);
-    if (j > 0)
-        subtract_tiles(&done, &multipliers, &panel);
-}
-
-/* Element (i, j) of X, after it has also lost the columns before it within its own panel. */
-INLINE element updated(tile x, tile u, int i, int j)
-{
-    element sum = *at(x, i, j);
-    for (int k = j - j % PANEL; k < j; k++)
-        sum = less_product(sum, *at(x, i, k), conjugate_if(u.conjugated, *at(u, k, j)));
-    return sum;
+    for (; j + PANEL <= c.n; j += PANEL)
+        subtract_columns(a, b, c, j, PANEL, ahead);
+    for (; j < c.n; j++)
+        subtract_columns(a, b, c, j, 1, ahead);
 }
 
 #endif

@@ -18,28 +18,26 @@ static void multiply_negated(tile t, bool unit, tile b)
         }
 }
 
-static void trmm_leaf(const members *ms, const void *task, void *memory)
+static void trmm_group(const void *task, const group *g, element *rest)
 {
     const substitution *t = task;
+    FORESEE(g, &t->first.a, &t->b);
     const bool upper = t->first.upper;
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        group stripes;
-        matrices b;
-        element *rest = memory;
-        locate_stripes(&b, &stripes, &t->b, &g);
-        const int columns = largest(b.n);
-        if (columns == 0)
-            continue;
-        const tile a = take_triangle(&rest, &t->first, &stripes, &b);
-        const tile slab = take_tile(&rest, a.m, smaller(SLAB, columns));
-        for (int s = 0; s < pieces(columns, SLAB); s++) {
-            const tile x = tile_block(slab, 0, 0, a.m, columns - s * SLAB);
-            gather(&b, 0, s * SLAB, whole, x);
-            multiply_negated(upper ? tile_reverse(a) : a, t->first.unit,
-                             upper ? tile_reverse_rows(x) : x);
-            scale_tile(x, shoal_complex(-t->alpha.re, -t->alpha.im));
-            scatter(x, whole, &b, 0, s * SLAB);
-        }
+    group stripes;
+    matrices b;
+    locate_stripes(&b, &stripes, &t->b, g);
+    const int columns = largest(b.n);
+    if (columns == 0)
+        return;
+    const tile a = take_square(&rest, &t->first.a, shape_of(&t->first), &stripes, &b);
+    const tile slab = take_tile(&rest, a.m, smaller(SLAB, columns));
+    for (int s = 0; s < pieces(columns, SLAB); s++) {
+        const tile x = tile_block(slab, 0, 0, a.m, columns - s * SLAB);
+        gather(&b, 0, s * SLAB, whole, x);
+        multiply_negated(upper ? tile_reverse(a) : a, t->first.unit,
+                         upper ? tile_reverse_rows(x) : x);
+        scale_tile(x, shoal_complex(-t->alpha.re, -t->alpha.im));
+        scatter(x, whole, &b, 0, s * SLAB);
     }
 }
 

@@ -78,20 +78,18 @@ static void store_reals(tile column, const view *to, const group *g, integers la
     transfer(SCATTER, 1, &out, 0, 0, whole, column);
 }
 
-static void hetrd_leaf(const members *ms, const void *task, void *memory)
+static void hetrd_group(const void *task, const group *g, element *rest)
 {
     const reduction *t = task;
-    for (group g = before_first_group(); next_group(ms, &g);) {
-        element *rest = memory;
-        matrices a, tau;
-        locate(&a, &t->a, &g);
-        locate(&tau, &t->tau, &g);
-        const tile reduced = take_hermitian(&rest, &a);
-        scatter(tridiagonalize(&rest, reduced), whole, &tau, 0, 0);
-        scatter(reduced, lower_triangle, &a, 0, 0);
-        store_reals(diagonal_of(reduced, 0), &t->d, &g, a.n > 0);
-        store_reals(diagonal_of(reduced, 1), &t->e, &g, a.n > 0);
-    }
+    FORESEE(g, &t->a);
+    matrices a, tau;
+    locate(&a, &t->a, g);
+    locate(&tau, &t->tau, g);
+    const tile reduced = take_hermitian(&rest, &a);
+    scatter(tridiagonalize(&rest, reduced), whole, &tau, 0, 0);
+    scatter(reduced, lower_triangle, &a, 0, 0);
+    store_reals(diagonal_of(reduced, 0), &t->d, g, a.n > 0);
+    store_reals(diagonal_of(reduced, 1), &t->e, g, a.n > 0);
 }
 
 #endif

@@ -1,6 +1,7 @@
-/* The kernels named "lanes". Their parameter is the widest vector to use, in bits; they take the
- * widest that the processor has within that, so that one table and one binary serve everywhere. */
-#include "kernels/cpu/lanes.h"
+/* The kernels named "lanes" and "columns". Their parameter is the widest vector to use, in bits;
+ * they take the widest that the processor has within that, so that one table and one binary serve
+ * everywhere. */
+#include "kernels/cpu/instances.h"
 
 static int vector_bits(const plan *p)
 {
@@ -13,15 +14,19 @@ static int vector_bits(const plan *p)
     return smaller(p->parameter, 128);
 }
 
+static const instance *instance_for(const plan *p)
+{
+    static const instance *const instances[][4] = {
+        {&instance_s128, &instance_d128, &instance_c128, &instance_z128},
+        {&instance_s256, &instance_d256, &instance_c256, &instance_z256},
+        {&instance_s512, &instance_d512, &instance_c512, &instance_z512},
+    };
+    return instances[vector_bits(p) / 256][p->problem.type - SHOAL_S];
+}
+
 static void run(call *c, const plan *p, const void *task)
 {
-    static leaves *const instances[][4] = {
-        {&leaves_s128, &leaves_d128, &leaves_c128, &leaves_z128},
-        {&leaves_s256, &leaves_d256, &leaves_c256, &leaves_z256},
-        {&leaves_s512, &leaves_d512, &leaves_c512, &leaves_z512},
-    };
-    leaves *instance = instances[vector_bits(p) / 256][c->type - SHOAL_S];
-    (*instance)[p->problem.op](&c->members, task, p->scratch);
+    instance_for(p)->run_leaf(p->problem.op, &c->members, task, p->scratch);
 }
 
 /* The most that a leaf takes. Mostly that is a square of the problem's order, and a second for
@@ -35,9 +40,11 @@ static size_t scratch_elements(const problem *p)
     if (p->op == OP_CHECK_RANK)
         return order;
     if (p->op == OP_GETRF && p->beside == 0)
-        return smaller(p->order, p->breadth) > 0 ? (order + 1) * breadth : 1;
+        return smaller(p->order, p->breadth) > 0 ? (order + 1 + DIVISOR_ELEMENTS) * breadth : 1;
     if (p->op == OP_GEQRF || p->op == OP_UNMQR)
         return (order + 1 + DIVISOR_ELEMENTS) * breadth + 1 + order * smaller(p->beside, SLAB);
+    if (p->op == OP_FRONT_LU || p->op == OP_FRONT_CHOLESKY)
+        return order * (3 * order + 1 + DIVISOR_ELEMENTS) + 2 * slab;
     const bool second =
         p->op == OP_GEMM || p->op == OP_GETRF || p->op == OP_INVERT || p->op == OP_HEEV;
     return order * ((1 + second) * order + DIVISOR_ELEMENTS) + 4 * slab;
@@ -64,6 +71,8 @@ const kernel cpu_lanes_potrf = LANES_KERNEL(OP_POTRF);
 const kernel cpu_lanes_getrf_nopiv = LANES_KERNEL(OP_GETRF_NOPIV);
 const kernel cpu_lanes_cov_solve = LANES_KERNEL(OP_COV_SOLVE);
 const kernel cpu_lanes_getrf = LANES_KERNEL(OP_GETRF);
+const kernel cpu_lanes_front_lu = LANES_KERNEL(OP_FRONT_LU);
+const kernel cpu_lanes_front_cholesky = LANES_KERNEL(OP_FRONT_CHOLESKY);
 const kernel cpu_lanes_invert = LANES_KERNEL(OP_INVERT);
 const kernel cpu_lanes_geqrf = LANES_KERNEL(OP_GEQRF);
 const kernel cpu_lanes_check_rank = LANES_KERNEL(OP_CHECK_RANK);
@@ -71,3 +80,39 @@ const kernel cpu_lanes_larft = LANES_KERNEL(OP_LARFT);
 const kernel cpu_lanes_unmqr = LANES_KERNEL(OP_UNMQR);
 const kernel cpu_lanes_hetrd = LANES_KERNEL(OP_HETRD);
 const kernel cpu_lanes_heev = LANES_KERNEL(OP_HEEV);
+
+enum { COLUMNS_TILE = 192 }; /* a multiple of the rows in any instance's strip */
+
+static void multiply_by_columns(call *c, const plan *p, const void *task)
+{
+    multiply_members(c, p, task, instance_for(p)->multiply_columns, COLUMNS_TILE, true);
+}
+
+static size_t product_scratch_bytes(const device *d, const plan *p)
+{
+    (void)d;
+    return packed_tile_bytes(p, COLUMNS_TILE) + STRIP_BYTES;
+}
+
+const kernel cpu_columns_gemm = {.op = OP_GEMM,
+                                 .name = "columns",
+                                 .parameters = {128, 256, 512},
+                                 .scratch_bytes = product_scratch_bytes,
+                                 .run = multiply_by_columns};
+
+static void solve_by_columns(call *c, const plan *p, const void *task)
+{
+    instance_for(p)->solve_columns(&c->members, task, p->scratch);
+}
+
+static size_t solve_scratch_bytes(const device *d, const plan *p)
+{
+    (void)d;
+    return (size_t)p->problem.order * (size_t)element_size(p->problem.type) + CACHE_LINE;
+}
+
+const kernel cpu_columns_trsm = {.op = OP_TRSM,
+                                 .name = "columns",
+                                 .parameters = {128, 256, 512},
+                                 .scratch_bytes = solve_scratch_bytes,
+                                 .run = solve_by_columns};

@@ -1,0 +1,152 @@
+/* Triangular solves, a member and a right-hand side at a time, at the speed at which the triangle
+ * can be read. They advance by the unknowns that fill a vector. Within such a panel, one number is
+ * an `element` whose lanes all agree. */
+#ifndef KERNELS_CPU_COLUMNS_SOLVE_H
+#define KERNELS_CPU_COLUMNS_SOLVE_H
+
+#include "kernels/cpu/columns/block.h"
+#include "kernels/cpu/lanes/element.h"
+
+typedef struct {
+    member a;
+    bool conjugated, upper, unit;
+    member x; /* in scratch, with zeros to the end of its last vector */
+} triangular_system;
+
+/* Unknowns `first` to before `end`. */
+typedef struct {
+    int first, end;
+} span;
+
+INLINE element number_at(member a, int i, int j)
+{
+    const real *parts = (const real *)address(a, i, j);
+    return element_of(broadcast(parts[0]), broadcast(parts[PARTS - 1]));
+}
+
+INLINE void store_number(member a, int i, int j, element x)
+{
+    real *parts = (real *)address(a, i, j);
+    parts[PARTS - 1] = im(x)[0];
+    parts[0] = re(x)[0];
+}
+
+/* A vector of A's elements from (i, j) on, of which `left` exist. The next panel's is due. */
+INLINE vector load_from_triangle(const triangular_system *s, int i, int j, int left)
+{
+    const int64_t line = s->a.row_stride + s->a.column_stride - ELEMENT_BYTES;
+    __builtin_prefetch(advanced(address(s->a, i, j), (s->upper ? -line : line) * VECTOR_ROWS), 0,
+                       2);
+    const vector a = masked_load((const real *)address(s->a, i, j),
+                                 lanes_between(0, smaller(left, VECTOR_ROWS) * PARTS));
+    return COMPLEX ? a * alternating(1, s->conjugated ? -1 : 1) : a;
+}
+
+static void solve_panel(const triangular_system *s, span panel)
+{
+    const int step = s->upper ? -1 : 1, start = s->upper ? panel.end - 1 : panel.first;
+    for (int i = start; i >= panel.first && i < panel.end; i += step) {
+        element sum = number_at(s->x, i, 0);
+        for (int j = start; j != i; j += step)
+            sum = less_product(sum, conjugate_if(s->conjugated, number_at(s->a, i, j)),
+                               number_at(s->x, j, 0));
+        if (!s->unit)
+            sum = divided(sum, divisor_of(conjugate_if(s->conjugated, number_at(s->a, i, i))));
+        store_number(s->x, i, 0, sum);
+    }
+}
+
+/* Takes a solved panel out of the later rows, down its columns. */
+INLINE void subtract_panel(const triangular_system *s, span panel, span later)
+{
+    element x[VECTOR_ROWS];
+    for (int j = panel.first; j < panel.end; j++) {
+        const element known = number_at(s->x, j, 0);
+        x[j - panel.first] = element_of(re(known), im(known) * alternating(-1, 1));
+    }
+    for (int i = later.first; i < later.end; i += VECTOR_ROWS) {
+        vector sum = load((real *)address(s->x, i, 0));
+        for (int j = panel.first; j < panel.end; j++) {
+            const vector a = load_from_triangle(s, i, j, later.end - i);
+            sum = multiply_add(-a, re(x[j - panel.first]), sum);
+            if (COMPLEX)
+                sum = multiply_add(-swap_parts(a), im(x[j - panel.first]), sum);
+        }
+        store((real *)address(s->x, i, 0), sum);
+    }
+}
+
+/* In every lane. */
+INLINE vector sum_of_lanes(vector x)
+{
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++)
+        x += shuffle(x, x, lane_numbers() ^ 1 << level);
+    return x;
+}
+
+/* Takes the earlier unknowns out of a panel, along its rows. */
+INLINE void subtract_earlier(const triangular_system *s, span panel, span earlier)
+{
+    for (int i = panel.first; i < panel.end && earlier.first < earlier.end; i++) {
+        vector straight = {0}, crossed = {0};
+        for (int j = earlier.first; j < earlier.end; j += VECTOR_ROWS) {
+            const vector a = load_from_triangle(s, i, j, earlier.end - j);
+            const vector x = load((real *)address(s->x, j, 0));
+            straight = multiply_add(a, x, straight);
+            crossed = multiply_add(a, swap_parts(x), crossed);
+        }
+        const element sum = element_of(sum_of_lanes(straight * alternating(1, COMPLEX ? -1 : 1)),
+                                       sum_of_lanes(crossed));
+        store_number(s->x, i, 0, minus(number_at(s->x, i, 0), sum));
+    }
+}
+
+static void solve_system(const triangular_system s)
+{
+    const int n = s.x.m, panels = pieces(n, VECTOR_ROWS);
+    const bool by_columns = s.a.row_stride == ELEMENT_BYTES;
+    if (!by_columns && s.a.column_stride != ELEMENT_BYTES) {
+        solve_panel(&s, (span){0, n});
+        return;
+    }
+    for (int step = 0; step < panels; step++) {
+        const int first = (s.upper ? panels - 1 - step : step) * VECTOR_ROWS;
+        const span panel = {first, first + smaller(VECTOR_ROWS, n - first)};
+        const span above = {0, first}, below = {panel.end, n};
+        if (!by_columns)
+            subtract_earlier(&s, panel, s.upper ? below : above);
+        solve_panel(&s, panel);
+        if (by_columns)
+            subtract_panel(&s, panel, s.upper ? above : below);
+    }
+}
+
+static void solve_member(const substitution *t, int position, char *memory)
+{
+    const member b = member_at(&t->b, position), x = {memory, b.m, 1, ELEMENT_BYTES, 0};
+    const triangle *const triangles[] = {&t->first, &t->second};
+    for (int j = 0; j < b.n && b.m > 0; j++) {
+        store((real *)address(x, (b.m - 1) & -VECTOR_ROWS, 0), broadcast(0));
+        for (int i = 0; i < b.m; i++)
+            store_number(x, i, 0,
+                         times_scalar(conjugate_if(t->b.conjugated, number_at(b, i, j)), t->alpha));
+        for (int k = 0; k < LENGTH(triangles) && is_present(&triangles[k]->a); k++) {
+            const triangle *one = triangles[k];
+            solve_system((triangular_system){member_at(&one->a, position), one->a.conjugated,
+                                             one->upper, one->unit, x});
+        }
+        for (int i = 0; i < b.m; i++)
+            store_number(b, i, j, conjugate_if(t->b.conjugated, number_at(x, i, 0)));
+    }
+}
+
+static void solve_columns(const members *ms, const substitution *t, char *memory)
+{
+    for (int position = -1; next_member(ms, &position);) {
+        solve_member(t, position, memory);
+        report(ms, index_at(ms, position), 0, 0);
+    }
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* The code that is written on vectors: lanes/, which works on several members at once, one in each
+ * lane, and columns/. Each file of instances/ compiles it for one precision and one width. */
+#ifndef KERNELS_CPU_INSTANCES_H
+#define KERNELS_CPU_INSTANCES_H
+
+#include "kernels/cpu/products.h"
+
+/* Snapshots and right-hand sides pass through a leaf in slabs of this many, so any number fits. */
+enum { SLAB = 32 };
+
+/* The elements of scratch that a divisor takes. */
+enum { DIVISOR_ELEMENTS = 2 };
+
+/* The bytes that columns/ packs at a time. */
+enum { STRIP_BYTES = 24 << 10 };
+
+typedef struct {
+    void (*run_leaf)(operation op, const members *ms, const void *task, void *memory);
+    multiplier *multiply_columns;
+    void (*solve_columns)(const members *ms, const substitution *task, char *memory);
+} instance;
+
+extern const instance instance_s128, instance_d128, instance_c128, instance_z128;
+extern const instance instance_s256, instance_d256, instance_c256, instance_z256;
+extern const instance instance_s512, instance_d512, instance_c512, instance_z512;
+
+#endif

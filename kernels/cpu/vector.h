@@ -1,0 +1,287 @@
+/* A vector of reals, and all that depends on the instruction set. The rest is GCC's vector C. */
+#ifndef KERNELS_CPU_VECTOR_H
+#define KERNELS_CPU_VECTOR_H
+
+/* Without GCC on x86-64, every instance gets plain 128-bit vectors. */
+#if !defined(__x86_64__) || defined(__clang__)
+#undef VECTOR_BITS
+#define VECTOR_BITS 128
+#endif
+
+#if VECTOR_BITS == 512
+#pragma GCC target("avx512f,avx512dq,fma")
+#elif VECTOR_BITS == 256
+#pragma GCC target("avx2,fma")
+#endif
+
+#include "aux/portable.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#if REAL_BITS == 32
+typedef float real;
+typedef int32_t integer;
+#define BY_PRECISION(single, double_) single
+#else
+typedef double real;
+typedef int64_t integer;
+#define BY_PRECISION(single, double_) double_
+#endif
+
+enum { COMPLEX = PARTS == 2, ELEMENT_BYTES = PARTS * sizeof(real) };
+enum { LANES = VECTOR_BITS / REAL_BITS, REGISTERS = VECTOR_BITS == 512 ? 32 : 16 };
+
+typedef real vector __attribute__((vector_size(VECTOR_BITS / 8)));
+
+/* A comparison gives one of these, with -1 in the lanes where it holds, and 0 in the others. */
+typedef integer integers __attribute__((vector_size(VECTOR_BITS / 8)));
+
+/* For small functions and short loops whose operands have to stay in registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 24")
+
+INLINE vector broadcast(real x)
+{
+    return x - (vector){0}; /* a sum would lose the sign of -0 */
+}
+
+INLINE integers lane_numbers(void)
+{
+    integers numbers = {0};
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        numbers[l] = l;
+    return numbers;
+}
+
+INLINE vector choose(integers condition, vector yes, vector no)
+{
+    return (vector)((condition & (integers)yes) | (~condition & (integers)no));
+}
+
+INLINE vector absolute(vector x)
+{
+    return (vector)((integers)x & ~(integers)broadcast(-0.0F));
+}
+
+INLINE integers lesser(integers x, integers y)
+{
+    return (x & (x < y)) | (y & (x >= y));
+}
+
+#if VECTOR_BITS > 128
+#include <immintrin.h>
+#endif
+
+/* A mask names some lanes. A masked load or store touches no memory for the others, which load as
+ * 0. The bounds of `lanes_between` are in order, and within 0 and LANES. */
+#if VECTOR_BITS == 512
+
+#define INTRINSIC(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
+
+typedef BY_PRECISION(__mmask16, __mmask8) mask;
+
+INLINE mask lanes_between(int first, int end)
+{
+    return (mask)((1U << end) - (1U << first));
+}
+
+INLINE vector masked_load(const real *from, mask lanes)
+{
+    return INTRINSIC(maskz_loadu)(lanes, from);
+}
+
+INLINE void masked_store(real *to, mask lanes, vector x)
+{
+    INTRINSIC(mask_storeu)(to, lanes, x);
+}
+
+INLINE bool any(integers condition)
+{
+    return BY_PRECISION(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)condition) != 0;
+}
+
+#else
+
+typedef integers mask;
+
+INLINE mask lanes_between(int first, int end)
+{
+    return (lane_numbers() >= first) & (lane_numbers() < end);
+}
+
+#endif
+
+#if VECTOR_BITS == 256
+
+#define INTRINSIC(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
+
+INLINE vector masked_load(const real *from, mask lanes)
+{
+    return INTRINSIC(maskload)(from, (__m256i)lanes);
+}
+
+INLINE void masked_store(real *to, mask lanes, vector x)
+{
+    INTRINSIC(maskstore)(to, (__m256i)lanes, x);
+}
+
+INLINE bool any(integers condition)
+{
+    return INTRINSIC(movemask)((vector)condition) != 0;
+}
+
+#elif VECTOR_BITS == 128
+
+INLINE vector masked_load(const real *from, mask lanes)
+{
+    vector x = {0};
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        x[l] = lanes[l] ? from[l] : 0;
+    return x;
+}
+
+INLINE void masked_store(real *to, mask lanes, vector x)
+{
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        if (lanes[l])
+            to[l] = x[l];
+}
+
+INLINE bool any(integers condition)
+{
+    integer some = 0;
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        some |= condition[l];
+    return some != 0;
+}
+
+#endif
+
+INLINE vector load(const real *from)
+{
+    vector x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void store(real *to, vector x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+/* Mostly the first is as large as any. */
+INLINE int largest(integers sizes)
+{
+    integer size = sizes[0];
+    if (any(sizes > size))
+        for (int l = 1; l < LANES; l++)
+            size = sizes[l] > size ? sizes[l] : size;
+    return (int)size;
+}
+
+/* x, if either is NaN. */
+INLINE vector maximum(vector x, vector y)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(max)(y, x);
+#else
+    return choose(x < y, y, x);
+#endif
+}
+
+/* The power of 2 at or under a size, kept to where it and its inverse are normal numbers. */
+INLINE vector power_of_2(vector size)
+{
+    const vector least = broadcast(BY_PRECISION(FLT_MIN, DBL_MIN));
+    const vector clamped = choose(size < 1 / least, maximum(size, least), 1 / least);
+    return (vector)((integers)clamped & (integers)broadcast(INFINITY));
+}
+
+/* 1 / x for such a power, without a division: the two biased exponents have a constant sum. */
+INLINE vector inverse_power(vector x)
+{
+    const integers one = (integers)broadcast(1);
+    return (vector)(one - (integers)x + one);
+}
+
+/* a b + c. Whether it is fused is not left to the compiler, which might decide loop by loop. */
+INLINE vector multiply_add(vector a, vector b, vector c)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+INLINE vector square_root(vector x)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(sqrt)(x);
+#else
+    for (int l = 0; l < LANES; l++)
+        x[l] = BY_PRECISION(sqrtf, sqrt)(x[l]);
+    return x;
+#endif
+}
+
+/* Lane l becomes lane from[l] of x and y, laid end to end. */
+INLINE vector shuffle(vector x, vector y, integers from)
+{
+#ifdef __clang__
+    vector z = {0};
+    for (int l = 0; l < LANES; l++)
+        z[l] = from[l] < LANES ? x[from[l]] : y[from[l] - LANES];
+    return z;
+#else
+    return __builtin_shuffle(x, y, from);
+#endif
+}
+
+/* One step of a transposition: rows i and i + size exchange blocks of `size` across the diagonal.
+ */
+INLINE void exchange_blocks(vector rows[LANES], int i, int size)
+{
+    const integers lane = lane_numbers();
+    const integers left = lane + (((lane & size) != 0) & (LANES - size));
+    const vector upper = rows[i];
+    rows[i] = shuffle(upper, rows[i + size], left);
+    rows[i + size] = shuffle(upper, rows[i + size], left + size);
+}
+
+/* Transposes a square of entries that have `parts` reals each, with a row in every `parts`-th
+ * vector. Large blocks go first, so that the compiler drops most of the work if only the first rows
+ * of the result are used. */
+INLINE void transpose_square(vector rows[LANES], int parts)
+{
+    UNROLLED
+    for (int level = __builtin_ctz(LANES) - 1; level >= parts - 1; level--) {
+        UNROLLED
+        for (int i = 0; i < LANES; i += parts)
+            if ((i >> level & 1) == 0)
+                exchange_blocks(rows, i, 1 << level);
+    }
+}
+
+/* Transposes the first `count` rows, a power of 2, into the leading lanes of all rows. */
+INLINE void transpose_rows(vector rows[LANES], int count)
+{
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++) {
+        const int size = 1 << level;
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            if (size >= count && i < size)
+                rows[i + size] = shuffle(rows[i], rows[i], lane_numbers() ^ size);
+            else if (i < count && (i & size) == 0)
+                exchange_blocks(rows, i, size);
+    }
+}
+
+#endif
