@@ -70,9 +70,10 @@ static shoal_status start_log(shoal_queue *queue)
 
 static shoal_status create(shoal_queue **queue, const backend *b)
 {
-    shoal_queue *q = calloc(1, sizeof *q);
+    shoal_queue *q = malloc(sizeof *q);
     if (!q)
         return SHOAL_OUT_OF_MEMORY;
+    memset(q, 0, offsetof(shoal_queue, tuning));
     shoal_status status = b->open(&q->device);
     if (status == SHOAL_OK)
         status = start_log(q);

@@ -6,7 +6,6 @@
 
 struct shoal_queue {
     device *device;
-    tuning tuning;
     char *loaded_rules;    /* those of its tuning file, or NULL */
     bool offers[OP_COUNT]; /* the back end's own table has rules for the operation */
     shoal_allocator allocator;
@@ -14,6 +13,7 @@ struct shoal_queue {
     failure_log *log; /* on the device */
     bool log_in_use;  /* stays set, since a captured call may be replayed at any time */
     char message[MESSAGE_SIZE];
+    tuning tuning; /* last, so that a new queue need not clear its unused rules */
 };
 
 /* Starts the outcome of a public call; a NULL queue is an error without a message. */

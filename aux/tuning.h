@@ -55,8 +55,9 @@ typedef struct {
     int parameter;
 } rule;
 
-enum { MAX_RULES = 128 }; /* for each operation */
+enum { MAX_RULES = 320 }; /* for each operation */
 
+/* Too large for a stack. Only the rules within an operation's count need have a value. */
 typedef struct {
     rule rules[OP_COUNT][MAX_RULES];
     int rule_count[OP_COUNT];
