@@ -36,8 +36,12 @@ machine open_machine(shoal_backend kind)
     const double start = omp_get_wtime();
     const shoal_status status = shoal_queue_create(&m.queue, kind);
     m.creation_us = (omp_get_wtime() - start) * 1e6;
-    if (status != SHOAL_OK)
-        refuse((origin){"cannot open the back end", 0}, "%s", shoal_status_string(status));
+    if (status != SHOAL_OK) {
+        note("cannot open the back end: %s",
+             m.queue ? shoal_queue_error(m.queue) : shoal_status_string(status));
+        shoal_queue_destroy(m.queue);
+        exit(EXIT_REFUSED);
+    }
 #ifdef SHOAL_WITH_CUDA
     if (shoal_queue_backend(m.queue) == SHOAL_CUDA)
         m.platform = &cuda_platform;

@@ -2,14 +2,20 @@
 
 #include "fatal.h"
 
+#include <err.h>
+#include <stdlib.h>
 #include <time.h>
 
 shoal_queue *open_queue(shoal_backend backend)
 {
     shoal_queue *queue = NULL;
     const shoal_status status = shoal_queue_create(&queue, backend);
-    if (status != SHOAL_OK)
-        fatal("%s", shoal_status_string(status));
+    if (status != SHOAL_OK) {
+        /* A bad tuning file leaves a queue, which holds the message. */
+        warnx("%s", queue ? shoal_queue_error(queue) : shoal_status_string(status));
+        shoal_queue_destroy(queue);
+        exit(EXIT_FAILURE);
+    }
     return queue;
 }
 

@@ -62,9 +62,12 @@ static PyObject *new_queue(int device)
 {
     shoal_queue *queue = NULL;
     const shoal_status status = create(&queue, device);
-    if (status != SHOAL_OK)
-        return PyErr_Format(PyExc_RuntimeError, "shoal: %s", shoal_status_string(status));
-    PyObject *capsule = PyCapsule_New(queue, NULL, destroy);
+    PyObject *capsule = NULL;
+    if (status == SHOAL_OK)
+        capsule = PyCapsule_New(queue, NULL, destroy);
+    else /* a bad tuning file leaves a queue, which holds the message */
+        PyErr_Format(PyExc_RuntimeError, "shoal: %s",
+                     queue ? shoal_queue_error(queue) : shoal_status_string(status));
     if (!capsule)
         shoal_queue_destroy(queue);
     return capsule;

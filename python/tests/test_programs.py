@@ -75,6 +75,13 @@ def test_the_timing_script_gives_a_row_for_each_routine():
     assert all(row[1:4] == ["numpy", "10", "3"] for row in rows)
 
 
+def test_a_bad_tuning_file_is_named_with_its_line(tmp_path, monkeypatch):
+    (tmp_path / "tuning").write_text("shoal-tuning 1\ndevice CPU\nnonsense\n")
+    monkeypatch.setenv("SHOAL_TUNING", str(tmp_path / "tuning"))
+    done = run_example(tmp_path, random(2, 300))
+    assert done.returncode == 1 and "tuning, line 3" in done.stderr
+
+
 def test_the_manuals_samples_print_what_they_show():
     failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
     assert tried > 0 and failed == 0

@@ -26,7 +26,8 @@ ends_with_its_budget() {
 
 replaces_a_bad_file_that_the_environment_names() {
     echo nonsense >bad
-    ! SHOAL_TUNING=bad bench potrf -n 4 -b 4 && SHOAL_TUNING=bad tune potrf -n 4 -b 4 --output bad &&
+    ! SHOAL_TUNING=bad bench potrf -n 4 -b 4 && says 'SHOAL_TUNING: bad is no tuning file' &&
+        SHOAL_TUNING=bad tune potrf -n 4 -b 4 --output bad &&
         SHOAL_TUNING=bad bench potrf -n 4 -b 4 && rm bad
 }
 

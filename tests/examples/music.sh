@@ -32,9 +32,15 @@ refuses_bad_options() {
         refuses 'needs a number' --snr '' && refuses unexpected file
 }
 
+names_the_bad_line_of_a_tuning_file() {
+    printf 'shoal-tuning 1\ndevice CPU\nnonsense\n' >"$work/tuning"
+    SHOAL_TUNING=$work/tuning refuses 'tuning, line 3'
+}
+
 check finds_the_directions
 check is_as_exact_as_its_grid_without_noise
 check needs_fewer_snapshots_than_sensors
 check fails_when_the_noise_drowns_the_sources
 check refuses_bad_options
+check names_the_bad_line_of_a_tuning_file
 ((failures == 0))
