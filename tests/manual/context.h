@@ -2,9 +2,9 @@
 #include <shoal.h>
 
 extern shoal_queue *queue;
-extern shoal_batch A, B, F, K, loads, updates, maps, rows, columns, values;
-extern double **a_pointers, **b_pointers;
-extern int *info, *pivots, *first_child;
+extern shoal_batch A, B, F, K, ipiv, tau, loads, updates, maps, rows, columns, values;
+extern double **a_pointers, **b_pointers, *eigenvalues;
+extern int *info, *pivots, *counts, *first_child;
 extern int k, lda, nrhs, count, interior, max_n, max_pivots;
 
 #ifdef VARIABLE_ORDERS
@@ -18,6 +18,6 @@ extern cudaStream_t stream;
 extern cudaGraph_t graph;
 #endif
 
-/* The guide defines these in one sample, and uses them in the next. */
+/* The manual defines these in one sample, and uses them in the next. */
 void *lend(void *buffer, size_t bytes, void *stream);
 void keep(void *buffer, void *memory, void *stream);
