@@ -121,9 +121,11 @@ static int pack_strips(const member_product *x, const strip *s, char *memory, in
 
 INLINE void multiply_rows(const member_product *x, strip s, column_block *block, char *memory)
 {
-    enum { REUSES = 4 }; /* of a strip, beyond which packing pays even where it is not needed */
+    /* Packing pays anyway for a strip that is much used, unless its columns are so near in bytes.
+     */
+    enum { REUSES = 4, NEAR = 8 * CACHE_LINE };
     const bool packs = x->a.row_stride != ELEMENT_BYTES || is_present(&x->task->weights) ||
-                       x->c.n > REUSES * WIDTH * PARTS;
+                       (x->c.n > REUSES * WIDTH * PARTS && x->a.column_stride > NEAR);
     int64_t places[FORECAST_MEMBERS];
     for (; s.first_member < x->count; s.first_member += s.count) {
         block->a = member_block(x->a, s.first_row, s.first_term, s.rows, s.depth);

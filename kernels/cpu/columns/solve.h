@@ -56,6 +56,30 @@ static void solve_panel(const triangular_system *s, span panel)
     }
 }
 
+enum { TOGETHER = 4 }; /* vectors, whose sums do not wait for each other */
+
+/* In `count` vectors from row i on, a constant; each has that many `rows` or is full. */
+INLINE void subtract_from_rows(const triangular_system *s, span panel, const element *x, int i,
+                               int rows, int count)
+{
+    vector sums[TOGETHER];
+    UNROLLED
+    for (int v = 0; v < count; v++)
+        sums[v] = load((real *)address(s->x, i + v * VECTOR_ROWS, 0));
+    for (int j = panel.first; j < panel.end; j++, x++) {
+        UNROLLED
+        for (int v = 0; v < count; v++) {
+            const vector a = load_from_triangle(s, i + v * VECTOR_ROWS, j, rows);
+            sums[v] = multiply_add(-a, re(*x), sums[v]);
+            if (COMPLEX)
+                sums[v] = multiply_add(-swap_parts(a), im(*x), sums[v]);
+        }
+    }
+    UNROLLED
+    for (int v = 0; v < count; v++)
+        store((real *)address(s->x, i + v * VECTOR_ROWS, 0), sums[v]);
+}
+
 /* Takes a solved panel out of the later rows, down its columns. */
 INLINE void subtract_panel(const triangular_system *s, span panel, span later)
 {
@@ -64,16 +88,11 @@ INLINE void subtract_panel(const triangular_system *s, span panel, span later)
         const element known = number_at(s->x, j, 0);
         x[j - panel.first] = element_of(re(known), im(known) * alternating(-1, 1));
     }
-    for (int i = later.first; i < later.end; i += VECTOR_ROWS) {
-        vector sum = load((real *)address(s->x, i, 0));
-        for (int j = panel.first; j < panel.end; j++) {
-            const vector a = load_from_triangle(s, i, j, later.end - i);
-            sum = multiply_add(-a, re(x[j - panel.first]), sum);
-            if (COMPLEX)
-                sum = multiply_add(-swap_parts(a), im(x[j - panel.first]), sum);
-        }
-        store((real *)address(s->x, i, 0), sum);
-    }
+    int i = later.first;
+    for (; later.end - i >= TOGETHER * VECTOR_ROWS; i += TOGETHER * VECTOR_ROWS)
+        subtract_from_rows(s, panel, x, i, VECTOR_ROWS, TOGETHER);
+    for (; i < later.end; i += VECTOR_ROWS)
+        subtract_from_rows(s, panel, x, i, later.end - i, 1);
 }
 
 /* In every lane. */
