@@ -23,6 +23,7 @@ static const struct {
     [OP_ADD_ENTRIES] = {"add_entries", .splits = false},
     [OP_DESCRIBE] = {"describe", .splits = false},
     [OP_GEQRF] = {"geqrf", .splits = true},
+    [OP_RESCALE] = {"rescale", .splits = false},
     [OP_CHECK_RANK] = {"check_rank", .splits = false},
     [OP_LARFT] = {"larft", .splits = true},
     [OP_UNMQR] = {"unmqr", .splits = true},

@@ -35,6 +35,7 @@ typedef enum {
     OP_HETRS,
     OP_INERTIA,
     OP_LASCL_2X2,
+    OP_RESCALE,
     OP_COUNT
 } operation;
 

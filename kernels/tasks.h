@@ -148,6 +148,20 @@ typedef struct {
     bool least_norm;
 } qr_system;
 
+typedef enum {
+    FIND_FACTOR, /* a power of 2 that takes A away from the ends of the range, mostly 1; multiplies
+                  */
+    MULTIPLY_BY_FACTOR,
+    DIVIDE_BY_FACTOR
+} rescaling_step;
+
+/* OP_RESCALE: a step on all of A, or on its upper triangle. `factor` is one double a member. */
+typedef struct {
+    view a, factor;
+    rescaling_step step;
+    bool upper;
+} rescaling;
+
 /* OP_UNMQR: C becomes Q C or Q^H C. V has as many rows as C, and Q as many reflectors as both V and
  * `tau` have room for. */
 typedef struct {

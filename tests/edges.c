@@ -3,6 +3,8 @@
 #include "tests/routines/front.h"
 #include "tests/routines/routines.h"
 
+#include <float.h>
+
 /* A scale whose reciprocal overflows, and one whose reciprocal is subnormal. */
 enum { ENDS = 2 };
 
@@ -39,18 +41,19 @@ Test(edges, factors_at_the_ends_of_the_range_solve)
     }
 }
 
-/* R is s [-5 -4; 0 3], which subnormal numbers hold exactly. */
+/* R is s times the root of 2, which at one end loses digits, and at the other overflows. */
 Test(edges, gels_solves_at_the_ends_of_the_range)
 {
     for (int end = 0; end < ENDS; end++)
         EVERY_SETTING(t, &gels) {
-            const double s = end_of_range(&t, end);
+            const double most = real_type(t.type) == SHOAL_S ? FLT_MAX : DBL_MAX;
+            const double s = end ? 0.75 * most : subnormal_scale(t.type);
             matrix *in = give(&t, 1)->in;
-            in[0] = scaled(s, MATRIX(2, 2, 3, 0, 4, 5));
-            in[1] = scaled(s, MATRIX(2, 1, 3, -1));
+            in[0] = scaled(s, MATRIX(2, 2, 1, 1, 1, -1));
+            in[1] = scaled(s, MATRIX(2, 1, 1, 0));
             run_trial(&t);
             expect_info(&t, 0, 0);
-            expect_output(&t, 0, 1, MATRIX(2, 1, 1, -1));
+            expect_output(&t, 0, 1, filled(2, 1, 0.5));
         }
 }
 

@@ -55,7 +55,8 @@ SHOAL_API shoal_status shoal_larfb(shoal_queue *queue, shoal_side side, shoal_tr
  *
  * info = j > 0: column j of op(A), or row j if m < n, is the first that depends on the earlier ones
  * to working precision: it is within (4 + sqrt(max(m, n))) epsilon of their span, relative to its
- * own norm. A NaN counts as that too. LAPACK would report only an exact 0. */
+ * own norm. A NaN counts as that too. LAPACK would report only an exact 0. A then holds no useful
+ * values. */
 SHOAL_API shoal_status shoal_gels(shoal_queue *queue, shoal_trans trans, shoal_batch A,
                                   shoal_batch B, int *info);
 

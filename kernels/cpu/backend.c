@@ -119,6 +119,7 @@ static const kernel *const kernels[] = {
     &cpu_laswp,
     &cpu_check_diagonal,
     &cpu_describe,
+    &cpu_rescale,
     &cpu_extend,
     &cpu_add_entries,
     &cpu_blas_gemm,

@@ -4,6 +4,8 @@
 #include "kernels/cpu/cpu.h"
 #include "kernels/description.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -194,6 +196,39 @@ static void run_check_diagonal(call *c, const plan *p, const void *task)
                first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
 }
 
+static double safe_factor(shoal_type type, member a)
+{
+    const bool single = real_type(type) == SHOAL_S;
+    const double epsilon = single ? FLT_EPSILON : DBL_EPSILON;
+    const double tiny = (single ? FLT_MIN : DBL_MIN) / epsilon;
+    double size = 0;
+    for (int j = 0; j < a.n; j++)
+        for (int i = 0; i < a.m; i++)
+            for (int part = 0; part <= is_complex(type); part++) {
+                const double x = fabs(get(type, address(a, i, j), part));
+                size = x > size ? x : size;
+            }
+    return size < tiny ? 1 / (epsilon * epsilon) : size > 1 / tiny ? epsilon * epsilon : 1;
+}
+
+static void run_rescale(call *c, const plan *p, const void *task)
+{
+    (void)p;
+    const rescaling *t = task;
+    for (int position = -1; next_member(&c->members, &position);) {
+        const member a = member_at(&t->a, position);
+        double *stored = (double *)member_at(&t->factor, position).data;
+        if (t->step == FIND_FACTOR)
+            *stored = safe_factor(c->type, a);
+        const double factor = t->step == DIVIDE_BY_FACTOR ? 1 / *stored : *stored;
+        for (int j = 0; factor != 1 && j < a.n; j++)
+            for (int i = 0; i < (t->upper ? smaller(j + 1, a.m) : a.m); i++)
+                for (int part = 0; part <= is_complex(c->type); part++)
+                    put(c->type, address(a, i, j), part,
+                        factor * get(c->type, address(a, i, j), part));
+    }
+}
+
 static void run_describe(call *c, const plan *p, const void *task)
 {
     (void)p;
@@ -216,3 +251,6 @@ const kernel cpu_check_diagonal = {
 
 const kernel cpu_describe = {
     .op = OP_DESCRIBE, .name = "elements", .parameters = {1}, .run = run_describe};
+
+const kernel cpu_rescale = {
+    .op = OP_RESCALE, .name = "elements", .parameters = {1}, .run = run_rescale};

@@ -55,10 +55,38 @@ static void check_rank_group(const void *task, const group *g, element *rest)
     report_group(g, p.info, p.replaced);
 }
 
-/* Members have `order` unknowns or, for the least norm, equations. The substitution clears the rows
- * under these, so a residual has to leave before it. */
-static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, const matrices *b,
-                          element *rest)
+/* A part of a tile times a power of 2, which is mostly 1 in every lane. */
+INLINE void rescale(tile t, shape s, vector factor)
+{
+    if (any(factor != 1))
+        for (int j = 0; j < t.n; j++)
+            for (int i = 0; i < end_row(s, j, t.m); i++)
+                *at(t, i, j) = times_real(*at(t, i, j), factor);
+}
+
+/* Scales a tile away from the ends of the range, and returns the factor. */
+static vector bring_into_range(const tile *t)
+{
+    vector size = broadcast(0);
+    for (int j = 0; j < t->n; j++)
+        size = maximum(size, largest_magnitude(tile_block(*t, 0, j, t->m, 1)));
+    const vector factor = safe_scale(from_real(size));
+    rescale(*t, whole, factor);
+    return factor;
+}
+
+/* Scatters X, with the rows from `order` on divided by the scale. */
+INLINE void store_residual(tile x, integers order, vector scale, const matrices *b, int column)
+{
+    for (int i = 0; any(scale != 1) && i < x.m; i++)
+        rescale(tile_block(x, i, 0, 1, x.n), whole, choose(i < order, broadcast(1), 1 / scale));
+    scatter(x, whole, b, 0, column);
+}
+
+/* A has been multiplied by `a_scale`. Members have `order` unknowns or, for the least norm,
+ * equations. The substitution clears the rows under these, so a residual has to leave before it. */
+static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, vector a_scale,
+                          const matrices *b, element *rest)
 {
     const tile r = tile_block(a, 0, 0, a.n, a.n);
     const tile_triangle factor = {least_norm ? tile_adjoint(r) : r, !least_norm, order,
@@ -72,12 +100,17 @@ static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, con
         const tile x = take_tile(&free_space, a.m, smaller(SLAB, columns - j));
         const tile top = tile_block(x, 0, 0, a.n, x.n);
         gather(least_norm ? &b_top : b, 0, j, whole, x);
-        if (least_norm)
+        const vector b_scale = bring_into_range(&x);
+        if (least_norm) {
             substitute(&factor, top);
-        reflect(&a, &tau, !least_norm, &x);
-        scatter(x, whole, b, 0, j);
-        if (!least_norm) {
+            reflect(&a, &tau, false, &x);
+            rescale(x, whole, a_scale / b_scale);
+            scatter(x, whole, b, 0, j);
+        } else {
+            reflect(&a, &tau, true, &x);
+            store_residual(x, order, b_scale, b, j);
             substitute(&factor, top);
+            rescale(top, whole, a_scale / b_scale);
             scatter(top, whole, &b_top, 0, j);
         }
     }
@@ -93,19 +126,21 @@ static void geqrf_group(const void *task, const group *g, element *rest)
     const tile factored = take_tile(&rest, largest(a.m), largest(a.n));
     const tile tau = take_tile(&rest, largest(p.pivots), 1);
     gather(&a, 0, 0, whole, factored);
+    const vector scale = is_present(&t->tau) ? broadcast(1) : bring_into_range(&factored);
     qr(factored, tau, g->ahead);
-    scatter(factored, whole, &a, 0, 0);
     if (is_present(&t->tau)) {
         locate(&out, &t->tau, g);
         scatter(tau, whole, &out, 0, 0);
-        return;
+    } else {
+        for (int j = 0; j < factored.n; j++)
+            check_independence(tile_block(factored, 0, j, j + 1, 1), squared_tolerance(a.m), &p);
+        locate(&out, &t->b, g);
+        keep_only(&out, p.info == 0);
+        solve_with_qr(factored, tau, p.pivots, t->least_norm, scale, &out, rest);
+        rescale(factored, (shape){SHOAL_UPPER, false}, 1 / scale);
+        report_group(g, p.info, p.replaced);
     }
-    for (int j = 0; j < factored.n; j++)
-        check_independence(tile_block(factored, 0, j, j + 1, 1), squared_tolerance(a.m), &p);
-    locate(&out, &t->b, g);
-    keep_only(&out, p.info == 0);
-    solve_with_qr(factored, tau, p.pivots, t->least_norm, &out, rest);
-    report_group(g, p.info, p.replaced);
+    scatter(factored, whole, &a, 0, 0);
 }
 
 #endif
