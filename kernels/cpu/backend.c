@@ -6,11 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static long first_level_cache(void)
+static long cache_size(int name, long usual_bytes)
 {
-    enum { USUAL_BYTES = 32 << 10 };
-    const long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE);
-    return bytes > 0 ? bytes : USUAL_BYTES;
+    const long bytes = sysconf(name);
+    return bytes > 0 ? bytes : usual_bytes;
 }
 
 static shoal_status open_device(device **d)
@@ -19,7 +18,8 @@ static shoal_status open_device(device **d)
     if (!cpu)
         return SHOAL_OUT_OF_MEMORY;
     *cpu = (cpu_device){.device = {.backend = &cpu_backend, .name = "CPU"},
-                        .cache_bytes = first_level_cache()};
+                        .cache_bytes = cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
+                        .second_cache_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10)};
     *d = &cpu->device;
     return SHOAL_OK;
 }

@@ -8,7 +8,11 @@ enum { CACHE_LINE = 64 }; /* bytes; no vector is wider */
 
 typedef struct {
     device device;
-    long cache_bytes; /* of the first level */
+    long cache_bytes, second_cache_bytes; /* of one core */
+
+    /* Whether the running call's members are more than its threads' caches hold. If not, they may
+     * well be there, and fetching them ahead would only cost. */
+    bool streams;
 
     /* While a team of threads runs a call, the bytes between their slices of scratch; else 0. */
     size_t slice;

@@ -19,6 +19,13 @@ typedef struct {
     int count;
 } forecast;
 
+/* Makes the forecast empty. Returns it, or NULL if the call is not to have one. */
+static inline forecast *forecast_for(const call *c, forecast *f)
+{
+    f->count = 0;
+    return ((const cpu_device *)c->device)->streams ? f : NULL;
+}
+
 /* The blocks of one front give nearly the same stretch, and are merged. */
 static inline void add_stretch(forecast *f, const char *start, int64_t bytes)
 {

@@ -26,7 +26,7 @@ static const instance *instance_for(const plan *p)
 
 static void run(call *c, const plan *p, const void *task)
 {
-    instance_for(p)->run_leaf(p->problem.op, &c->members, task, p->scratch);
+    instance_for(p)->run_leaf(p->problem.op, c, task, p->scratch);
 }
 
 /* The most that a leaf takes. Mostly that is a square of the problem's order, and a second for

@@ -15,7 +15,7 @@ enum { DIVISOR_ELEMENTS = 2 };
 enum { STRIP_BYTES = 24 << 10 };
 
 typedef struct {
-    void (*run_leaf)(operation op, const members *ms, const void *task, void *memory);
+    void (*run_leaf)(operation op, const call *c, const void *task, void *memory);
     multiplier *multiply_columns;
     void (*solve_columns)(const members *ms, const substitution *task, char *memory);
 } instance;

@@ -153,9 +153,10 @@ void multiply_members(call *c, const plan *p, const product *task, multiplier *m
     distances alike;
     forecast ahead;
     alike.a[0] = alike.b[0] = alike.c[0] = alike.weights[0] = 0;
-    tiling work = {{&t, c->type, t.part, .tile = tile, .ahead = &ahead, .alike = &alike},
-                   multiply,
-                   packed_tile_bytes(p, tile)};
+    tiling work = {
+        {&t, c->type, t.part, .tile = tile, .ahead = forecast_for(c, &ahead), .alike = &alike},
+        multiply,
+        packed_tile_bytes(p, tile)};
     member_product *x = &work.whole;
     for (int position = -1; next_member(&c->members, &position); position += x->count - 1) {
         locate_product(x, position);
@@ -165,8 +166,9 @@ void multiply_members(call *c, const plan *p, const product *task, multiplier *m
         const bool direct = larger(x->c.m, x->c.n) <= tile && is_column_major(c->type, x->c);
         if (direct && together)
             x->count = take_alike(&c->members, &t, position, at_once, &alike);
-        foresee(&ahead, &c->members, element_size(c->type), operands, LENGTH(operands),
-                position + x->count, smaller(x->count, at_once));
+        if (x->ahead)
+            foresee(x->ahead, &c->members, element_size(c->type), operands, LENGTH(operands),
+                    position + x->count, smaller(x->count, at_once));
         if (!is_zero(t.beta)) /* or a NaN there would spread through beta */
             make_diagonals_real(x);
         if (direct)

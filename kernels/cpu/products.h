@@ -18,7 +18,7 @@ typedef struct {
     shoal_uplo part;
     member a, b, c, weights;
     int tile;        /* the order at which it is cut */
-    forecast *ahead; /* NULL where threads share the product */
+    forecast *ahead; /* may be NULL */
 
     /* The members that have these very sizes and strides, and go together; the first is this. */
     const distances *alike;

@@ -78,6 +78,8 @@ void spread_over_threads(call *c, driver *run, const void *task, double footprin
     const division d = divide(c, run, task, footprint);
     if (d.count == 0)
         return;
+    cpu_device *cpu = (cpu_device *)c->device;
+    cpu->streams = d.count * footprint > (double)d.threads * (double)cpu->second_cache_bytes;
     if (d.threads == 1 && !c->rehearsal) {
         for (int share = 0; share < pieces(d.count, d.share_size); share++)
             run_share(c, &d, share, c->scratch);

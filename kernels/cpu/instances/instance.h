@@ -33,11 +33,12 @@ static void (*const leaves[OP_COUNT])(const void *task, const group *g, element 
     [OP_HEEV] = heev_group,
 };
 
-static void run_leaf(operation op, const members *ms, const void *task, void *memory)
+static void run_leaf(operation op, const call *c, const void *task, void *memory)
 {
     forecast ahead;
-    ahead.count = 0;
-    for (group g = {.last = ms->first - 1, .all = ms, .ahead = &ahead}; next_group(&g);)
+    const members *ms = &c->members;
+    for (group g = {.last = ms->first - 1, .all = ms, .ahead = forecast_for(c, &ahead)};
+         next_group(&g);)
         leaves[op](task, &g, memory);
 }
 

@@ -49,7 +49,7 @@ INLINE bool next_group(group *g)
 static void foresee_group(const group *g, const view *const *views, int count)
 {
     enum { HEAD_START = 32 }; /* lines */
-    if (g->size == LANES) {
+    if (g->ahead && g->size == LANES) {
         foresee(g->ahead, g->all, ELEMENT_BYTES, views, count, g->last + 1, LANES);
         fetch_ahead(g->ahead, HEAD_START);
     }
