@@ -19,6 +19,8 @@ void launch(call *c, plan p, const void *task)
     const size_t mark = c->scratch.used;
     if (p.kernel->scratch_bytes)
         p.scratch = scratch_take(&c->scratch, 1, p.kernel->scratch_bytes(c->device, &p));
+    if (p.problem.op == OP_GEMM && c->scratch.used - mark > c->product_scratch)
+        c->product_scratch = c->scratch.used - mark;
     if (!c->rehearsal && c->outcome->status == SHOAL_OK)
         p.kernel->run(c, &p, task);
     c->scratch.used = mark;

@@ -28,10 +28,11 @@ typedef struct call {
     int order; /* a bound on the orders in a size class */
     members members;
     scratch scratch;
-    void *stream;   /* where kernels go now */
-    bool variable;  /* the members are a size class */
-    bool rehearsal; /* run nothing: only measure `scratch`, and find out `chained` */
-    bool chained;   /* some member passes through more than one kernel */
+    size_t product_scratch; /* the most that a product has taken: idle threads help with those */
+    void *stream;           /* where kernels go now */
+    bool variable;          /* the members are a size class */
+    bool rehearsal;         /* run nothing: only measure `scratch`, and find out `chained` */
+    bool chained;           /* some member passes through more than one kernel */
 } call;
 
 /* Runs a task of kernels/tasks.h on the call's members. */

@@ -77,6 +77,21 @@ Test(gemm, reads_nothing_whose_scalar_is_zero)
     }
 }
 
+/* As for a covariance that is divided by its number of snapshots. */
+Test(gemm, ignores_an_infinite_alpha_where_there_are_no_terms)
+{
+    EVERY_SETTING(t, &gemm) {
+        sample *s = give(&t, 1);
+        t.alpha = INFINITY;
+        t.beta = 2;
+        s->in[0] = filled(2, 0, 0);
+        s->in[1] = filled(0, 2, 0);
+        s->in[2] = MATRIX(2, 2, 1, 2, 3, 4);
+        run_trial(&t);
+        expect_output(&t, 0, 2, MATRIX(2, 2, 2, 4, 6, 8));
+    }
+}
+
 Test(gemm, takes_any_inner_dimension)
 {
     EVERY_SETTING(t, &gemm) {

@@ -19,7 +19,8 @@ SHOAL_API shoal_status shoal_potf2(shoal_queue *queue, shoal_uplo uplo, shoal_ba
                                    int first_column, int *info);
 
 /* Overwrites the n x nrhs matrix B with A^-1 B, given the factor of A from shoal_potrf or LAPACK.
- * As in LAPACK, the factor is taken on trust: `info` is never positive. */
+ * As in LAPACK, the factor is taken on trust, to have a real diagonal too: `info` is never
+ * positive. */
 SHOAL_API shoal_status shoal_potrs(shoal_queue *queue, shoal_uplo uplo, shoal_batch A,
                                    shoal_batch B, int *info);
 

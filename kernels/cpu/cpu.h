@@ -14,8 +14,7 @@ typedef struct {
      * well be there, and fetching them ahead would only cost. */
     bool streams;
 
-    /* While a team of threads runs a call, the bytes between their slices of scratch; else 0. */
-    size_t slice;
+    const struct team *team; /* while one runs a call; else NULL */
 } cpu_device;
 
 /* Steps to the next member that is not skipped, starting from a position of -1. */
@@ -38,7 +37,7 @@ static inline shoal_uplo transposed_part(shoal_uplo part)
 /* team.c: the back end's `spread`. */
 void spread_over_threads(call *c, driver *run, const void *task, double footprint);
 
-/* One of the independent pieces of a kernel's work. It has the kernel's scratch to itself. */
+/* One of the independent pieces of a product. It has as much scratch as the kernel to itself. */
 typedef void piece_of_work(const void *work, int64_t piece, void *scratch);
 
 /* team.c: runs pieces 0 to count - 1, with the help of the threads that have run out of members. */

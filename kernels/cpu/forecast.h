@@ -45,7 +45,7 @@ static inline void add_stretch(forecast *f, const char *start, int64_t bytes)
 static inline int64_t dense_bytes(int64_t size, member a)
 {
     const int64_t bytes = (a.m - 1) * a.row_stride + (a.n - 1) * a.column_stride + size;
-    return a.row_stride > 0 && a.column_stride > 0 &&
+    return a.m > 0 && a.n > 0 && a.row_stride > 0 && a.column_stride > 0 &&
                    (double)bytes <= (double)(SPARSEST * size * a.m) * a.n
                ? bytes
                : 0;
@@ -62,6 +62,8 @@ static inline void add_members(forecast *f, const members *ms, int size, const v
         return;
     }
     for (int l = smaller(count, ms->first + ms->count - position) - 1; l >= 0; l--) {
+        if (is_skipped(ms, position + l)) /* it may have no descriptor */
+            continue;
         const member a = member_at(v, position + l);
         add_stretch(f, a.data, dense_bytes(size, a));
     }
@@ -80,7 +82,7 @@ static inline void foresee(forecast *f, const members *ms, int size, const view 
 
 /* Callers ask for about as many lines as memory delivers until their next call: one for every dozen
  * multiplications of vectors. */
-__attribute__((always_inline)) static inline void fetch_ahead(forecast *f, int lines)
+__attribute__((always_inline)) static inline void fetch_ahead(forecast *f, int64_t lines)
 {
     for (uintptr_t bytes = (uintptr_t)lines * CACHE_LINE; f && f->count > 0; f->count--) {
         stretch *s = &f->stretches[f->count - 1];

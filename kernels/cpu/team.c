@@ -48,29 +48,50 @@ static call run_share(const call *c, const division *d, int share, scratch s)
     return part;
 }
 
-/* Rehearses the first share, which is as large as any. Returns the scratch that a thread needs. */
-static size_t measure_slice(call *c, const division *d)
+/* The scratch of a team. The first threads take shares, and have a slice each. The others, which
+ * there are if members are few, only help with products, and need less. */
+typedef struct team {
+    char *slices, *helpers;
+    size_t slice_bytes, helper_bytes;
+    int owners;
+} team;
+
+/* Rehearses the first share, which is as large as any. */
+static team take_team(call *c, const division *d)
 {
     call rehearsal = *c;
     rehearsal.rehearsal = true;
+    rehearsal.product_scratch = 0;
     rehearsal = run_share(&rehearsal, d, 0, (scratch){0});
     c->chained |= rehearsal.chained;
-    return rehearsal.scratch.peak;
+
+    team t = {.slice_bytes = rehearsal.scratch.peak,
+              .helper_bytes = rehearsal.product_scratch,
+              .owners = smaller(d->threads, d->count)};
+    t.slices = scratch_take(&c->scratch, (size_t)t.owners, t.slice_bytes);
+    t.helpers = scratch_take(&c->scratch, (size_t)(d->threads - t.owners), t.helper_bytes);
+    return t;
 }
 
-static void run_in_team(const call *c, const division *d, char *memory, size_t slice)
+static char *own_scratch(const team *t)
 {
-    cpu_device *cpu = (cpu_device *)c->device;
+    const int thread = omp_get_thread_num();
+    return thread < t->owners
+               ? advanced(t->slices, (int64_t)t->slice_bytes * thread)
+               : advanced(t->helpers, (int64_t)t->helper_bytes * (thread - t->owners));
+}
+
+static void run_in_team(const call *c, const division *d, const team *t)
+{
     const int shares = pieces(d->count, d->share_size);
-    cpu->slice = slice;
+    int64_t taken = 0;
 #pragma omp parallel num_threads(d->threads)
-    {
-        const scratch own = {.memory = advanced(memory, (int64_t)slice * omp_get_thread_num())};
-#pragma omp for schedule(dynamic) nowait
-        for (int share = 0; share < shares; share++)
-            run_share(c, d, share, own);
+    while (omp_get_thread_num() < t->owners) {
+        const int64_t share = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED);
+        if (share >= shares)
+            break;
+        run_share(c, d, (int)share, (scratch){.memory = own_scratch(t)});
     }
-    cpu->slice = 0;
 }
 
 void spread_over_threads(call *c, driver *run, const void *task, double footprint)
@@ -86,27 +107,28 @@ void spread_over_threads(call *c, driver *run, const void *task, double footprin
         return;
     }
     const size_t mark = c->scratch.used;
-    const size_t slice = measure_slice(c, &d);
-    char *memory = scratch_take(&c->scratch, (size_t)d.threads, slice);
+    const team t = take_team(c, &d);
+    cpu->team = &t;
     if (!c->rehearsal)
-        run_in_team(c, &d, memory, slice);
+        run_in_team(c, &d, &t);
+    cpu->team = NULL;
     c->scratch.used = mark;
 }
 
 void run_pieces(const call *c, const plan *p, piece_of_work *run, const void *work, int64_t count)
 {
-    const int64_t slice = (int64_t)((const cpu_device *)c->device)->slice;
-    if (slice == 0 || count == 1) {
+    const team *t = ((const cpu_device *)c->device)->team;
+    if (!t || count == 1) {
         for (int64_t piece = 0; piece < count; piece++)
             run(work, piece, p->scratch);
         return;
     }
     /* OpenMP lets a thread take another's tasks only at a barrier, here the team's last. Its own
-     * slice is free by then, so it uses the same place in that. */
+     * slice is free by then, and serves. */
     const int owner = omp_get_thread_num();
 #pragma omp taskloop grainsize(1)
     for (int64_t piece = 0; piece < count; piece++)
-        run(work, piece, advanced(p->scratch, slice * (omp_get_thread_num() - owner)));
+        run(work, piece, omp_get_thread_num() == owner ? p->scratch : own_scratch(t));
 }
 
 /* OpenBLAS follows this setting, which belongs to the current task alone. */

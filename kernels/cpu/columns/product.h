@@ -20,7 +20,8 @@ typedef struct {
 /* The block's first column meets the diagonal in its row `diagonal`. */
 INLINE void mask_block(column_block *block, shoal_uplo part, int rows, int diagonal)
 {
-    const int last = (rows - 1) / VECTOR_ROWS, above = last * VECTOR_ROWS;
+    const int last = (rows - 1) / VECTOR_ROWS;
+    const int above = last * VECTOR_ROWS; /* the rows above the last vector */
     const mask tail = lanes_between(0, (rows - above) * PARTS);
     block->vectors = last + 1;
     block->tail = tail;
@@ -34,7 +35,8 @@ INLINE void mask_block(column_block *block, shoal_uplo part, int rows, int diago
         block->lanes[last > 0][e] &= lanes_between(0, (diagonal + e + 1 - above) * PARTS);
 }
 
-/* `block` has the strip's A, and takes each of its blocks that reach into the part in turn. */
+/* `block` has the strip's A, and takes each of its blocks that reach into the part in turn. Rows
+ * count from the strip's first, which starts a vector and so, on the diagonal, a block. */
 INLINE void multiply_strip(const member_product *x, const strip *s, column_block *block)
 {
     const int end = x->part == SHOAL_LOWER ? smaller(s->first_row + s->rows, x->c.n) : x->c.n;
@@ -47,13 +49,13 @@ INLINE void multiply_strip(const member_product *x, const strip *s, column_block
             width /= 2;
         const int diagonal = j - s->first_row, its_vector = larger(diagonal, 0) & -VECTOR_ROWS;
         const int i = x->part == SHOAL_LOWER ? its_vector : 0;
-        const int last =
+        const int end_row =
             x->part == SHOAL_UPPER ? smaller(its_vector + VECTOR_ROWS, s->rows) : s->rows;
         block->a.data = advanced(a, (int64_t)i * ELEMENT_BYTES);
         block->b.data = address(x->b, s->first_term, j);
         block->c.data = address(x->c, s->first_row + i, j);
         block->c.n = width;
-        mask_block(block, x->part, last - i, diagonal - i);
+        mask_block(block, x->part, end_row - i, diagonal - i);
         multiply_block(block);
     }
 }

@@ -51,6 +51,7 @@ static void cov_solve_group(const void *task, const group *g, element *rest)
     const tile r = take_tile(&rest, n, n);
     p.diagonal = take_diagonal(&rest, n);
     form_product(&f, 0, SHOAL_LOWER, r, rest);
+    clear_padding_rows(r, p.pivots);
     load_diagonal(r, p.pivots, t->loading);
     cholesky(&r, &p);
 

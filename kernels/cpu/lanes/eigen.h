@@ -168,15 +168,13 @@ static void heev_group(const void *task, const group *g, element *rest)
                         tile_transpose(tile_reverse_rows(tile_transpose(z)))};
     const integers failed = diagonalize(&s, ~(unit > 0));
     sort_spectrum(d, z, a.n);
-    for (int j = 0; j < d.m; j++) {
+    for (int j = 0; j < d.m; j++)
         *at(d, j, 0) = without_negative_zero(times_real(*at(d, j, 0), unit));
-        for (int i = 0; i < z.m; i++)
-            *at(z, i, j) = without_negative_zero(*at(z, i, j));
-    }
     store_reals(d, &t->values, g, ~failed);
     if (z.m > 0) {
         const tile v = tile_block(reduced, 1, 0, z.m, z.n), rows = tile_block(z, 1, 0, z.m, z.n);
         reflect(&v, &tau, false, &rows);
+        clear_negative_zeros(z);
         locate(&a, &t->vectors, g);
         keep_only(&a, ~failed);
         scatter(z, whole, &a, 0, 0);

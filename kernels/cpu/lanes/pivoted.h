@@ -31,14 +31,6 @@ static void store_pivots(const view *ipiv, const group *g, const integers *excha
     }
 }
 
-/* Zeros again what has arisen under the members, where an infinity may have made NaN. */
-static void clear_padding_rows(tile t, integers order)
-{
-    for (int j = 0; j < t.n; j++)
-        for (int i = j; i < t.m; i++)
-            *at(t, i, j) = choose_element(i < order, *at(t, i, j), from_real(broadcast(0)));
-}
-
 /* The inverse of P L U is (L U)^-1 P^T. */
 static void store_inverse(tile a, const integers *exchanges, integers order, const matrices *to,
                           element *rest)

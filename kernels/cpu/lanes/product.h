@@ -83,8 +83,10 @@ static void negated_product(const factors *f, int column, shoal_uplo part, tile 
     }
 }
 
-/* C becomes alpha times the product, plus beta C. The tile holds the product, negated. */
-static void add_to_members(const product *t, tile sum, const matrices *c, element *rest)
+/* C becomes alpha times the product, plus beta C. The tile holds the product, negated. As
+ * in the BLAS, a member without `terms` ignores alpha. */
+static void add_to_members(const product *t, tile sum, integers terms, const matrices *c,
+                           element *rest)
 {
     const shoal_scalar minus_alpha = {-t->alpha.re, -t->alpha.im};
     const shape s = {t->part, false};
@@ -94,7 +96,9 @@ static void add_to_members(const product *t, tile sum, const matrices *c, elemen
         gather(c, 0, 0, s, old);
     for (int j = 0; j < sum.n; j++) {
         for (int i = first_row(s, j); i < end_row(s, j, sum.m); i++) {
-            const element x = without_negative_zero(times_scalar(*at(sum, i, j), minus_alpha));
+            const element x = choose_element(
+                terms > 0, without_negative_zero(times_scalar(*at(sum, i, j), minus_alpha)),
+                from_real(broadcast(0)));
             *at(sum, i, j) = reads_c ? plus(x, times_scalar(*at(old, i, j), t->beta)) : x;
         }
         if (t->real_diagonal && j < sum.m)
@@ -116,7 +120,7 @@ static void gemm_group(const void *task, const group *g, element *rest)
         clear_tile(sum);
     else
         negated_product(&f, 0, t->part, sum, rest);
-    add_to_members(t, sum, &c, rest);
+    add_to_members(t, sum, f.a.n, &c, rest);
 }
 
 #endif

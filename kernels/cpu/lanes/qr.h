@@ -15,7 +15,7 @@ static void qr(tile a, tile tau, forecast *ahead)
         for (int j = first; j < smaller(first + PANEL, tau.m); j++) {
             const tile column = tile_block(a, j, j, a.m, 1), own = tile_block(tau, j, 0, 1, 1);
             const tile later = tile_block(panel, j, j + 1 - first, a.m, PANEL);
-            fetch_ahead(ahead, 2 * PARTS * a.m);
+            fetch_ahead(ahead, (int64_t)a.m * 2 * PARTS);
             *at(tau, j, 0) = make_reflector(column);
             reflect(&column, &own, true, &later);
         }
@@ -80,6 +80,7 @@ INLINE void store_residual(tile x, integers order, vector scale, const matrices 
 {
     for (int i = 0; any(scale != 1) && i < x.m; i++)
         rescale(tile_block(x, i, 0, 1, x.n), whole, choose(i < order, broadcast(1), 1 / scale));
+    clear_negative_zeros(x);
     scatter(x, whole, b, 0, column);
 }
 
@@ -105,6 +106,7 @@ static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, vec
             substitute(&factor, top);
             reflect(&a, &tau, false, &x);
             rescale(x, whole, a_scale / b_scale);
+            clear_negative_zeros(x);
             scatter(x, whole, b, 0, j);
         } else {
             reflect(&a, &tau, true, &x);

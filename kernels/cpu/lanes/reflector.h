@@ -114,6 +114,7 @@ static void unmqr_group(const void *task, const group *g, element *rest)
         const tile x = take_tile(&free_space, vectors.m, smaller(SLAB, columns - slab * SLAB));
         gather(&c, 0, slab * SLAB, whole, x);
         reflect(&vectors, &scalars, t->adjoint, &x);
+        clear_negative_zeros(x);
         scatter(x, whole, &c, 0, slab * SLAB);
     }
 }

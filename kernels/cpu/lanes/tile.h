@@ -67,6 +67,22 @@ static void clear_tile(tile t)
             *at(t, i, j) = from_real(broadcast(0));
 }
 
+/* Zeros again what has arisen under the members, where an infinity may have made NaN. */
+static void clear_padding_rows(tile t, integers order)
+{
+    for (int j = 0; j < t.n; j++)
+        for (int i = j; i < t.m; i++)
+            *at(t, i, j) = choose_element(i < order, *at(t, i, j), from_real(broadcast(0)));
+}
+
+/* For results that a neighbour's further steps, which are the identity here, may have touched. */
+static void clear_negative_zeros(tile t)
+{
+    for (int j = 0; j < t.n; j++)
+        for (int i = 0; i < t.m; i++)
+            *at(t, i, j) = without_negative_zero(*at(t, i, j));
+}
+
 static tile take_identity(element **rest, int m, int n)
 {
     const tile t = take_tile(rest, m, n);

@@ -140,7 +140,7 @@ INLINE void move_lines(direction d, int parts, bool even, const matrices *a, int
                 move_run(d, &r, LANES);
             }
         }
-        fetch_ahead(a->ahead, 1 + (end - first_row(s, j)) * PARTS * 3 / 4);
+        fetch_ahead(a->ahead, 1 + (int64_t)(end - first_row(s, j)) * PARTS * 3 / 4);
         if (!even)
             lines += a->line_stride;
     }
@@ -163,6 +163,8 @@ INLINE void transfer(direction d, int parts, const matrices *a, int row, int col
         move_lines(d, parts, false, a, start, line, s, t);
 }
 
+/* These two take a pointer: a tile that is passed to a real call is copied in pieces that the
+ * processor cannot forward from its stores. */
 static void gather_tile(const matrices *a, int row, int column, shape s, const tile *t)
 {
     transfer(GATHER, PARTS, a, row, column, s, *t);
@@ -173,7 +175,6 @@ static void scatter_tile(const tile *t, shape s, const matrices *a, int row, int
     transfer(SCATTER, PARTS, a, row, column, s, *t);
 }
 
-/* A tile that is passed by value is copied in pieces that the processor cannot forward. */
 INLINE void gather(const matrices *a, int row, int column, shape s, tile t)
 {
     gather_tile(a, row, column, s, &t);
