@@ -15,6 +15,9 @@ read -ra orders <<<"${3:?}"
 shift 3
 libraries=/usr/lib/$(cc -print-multiarch)
 
+# Netlib's folders go first. The caller's stay, since in a container they may lead to CUDA's driver.
+library_path=$libraries/lapack:$libraries/blas${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+
 # Only the routines of a line go to Shoal, so that Netlib computes the residuals. The names are
 # those for complex types. The second list is of routines that only the CPU has.
 #
@@ -113,7 +116,7 @@ run() { # type suite tester paths routine...
     [[ $type == [sd] ]] && set -- "${@/#he/sy}" && set -- "${@/#un/or}" && paths=${paths/HE/SY}
     routines=("${@/#/$type}")
     "${tester}_input" "$type" "$paths" "${routines[@]}" >"$name.in"
-    SHOAL_SHIM_ROUTINES="${routines[*]}" LD_LIBRARY_PATH=$libraries/lapack:$libraries/blas \
+    SHOAL_SHIM_ROUTINES="${routines[*]}" LD_LIBRARY_PATH=$library_path \
         LD_PRELOAD=$shim "$(program_of "$tester" "$type")" <"$name.in" 2>"$name.log" |
         cat >"$name.out" && has_passed "$name.out" || status=1
     tests=$(grep -oiE '[0-9]+ (tests run|calls)\)' "$name.out" | awk '{n += $1} END {print n + 0}')
