@@ -35,13 +35,13 @@ static division divide(const call *c, driver *run, const void *task, double foot
     return d;
 }
 
-/* Returns the call as the driver left it. */
-static call run_share(const call *c, const division *d, int share, scratch s)
+/* The share that starts with that member, but ends before `end`. Returns the call as the driver
+ * left it. */
+static call run_share(const call *c, const division *d, int64_t start, int64_t end, scratch s)
 {
-    const int start = share * d->share_size;
     call part = *c;
-    part.members.first = d->first + start;
-    part.members.count = smaller(d->share_size, d->count - start);
+    part.members.first = d->first + (int)start;
+    part.members.count = smaller(d->share_size, (int)(end - start));
     part.members.begin = part.members.end = NULL;
     part.scratch = s;
     d->run(&part, d->task);
@@ -62,7 +62,7 @@ static team take_team(call *c, const division *d)
     call rehearsal = *c;
     rehearsal.rehearsal = true;
     rehearsal.product_scratch = 0;
-    rehearsal = run_share(&rehearsal, d, 0, (scratch){0});
+    rehearsal = run_share(&rehearsal, d, 0, d->count, (scratch){0});
     c->chained |= rehearsal.chained;
 
     team t = {.slice_bytes = rehearsal.scratch.peak,
@@ -81,16 +81,28 @@ static char *own_scratch(const team *t)
                : advanced(t->helpers, (int64_t)t->helper_bytes * (thread - t->owners));
 }
 
+/* The members that an even division gives to one thread, less those that have been taken. */
+typedef struct {
+    _Alignas(CACHE_LINE) int64_t next;
+    int64_t end;
+} allotment;
+
+/* Each thread starts on its own allotment, which the caller's loop or the previous call may have
+ * left in its cache, and then helps with the others. */
 static void run_in_team(const call *c, const division *d, const team *t)
 {
-    const int shares = pieces(d->count, d->share_size);
-    int64_t taken = 0;
+    const int64_t count = d->count;
+    allotment allotments[t->owners];
+    for (int i = 0; i < t->owners; i++)
+        allotments[i] = (allotment){count * i / t->owners, count * (i + 1) / t->owners};
 #pragma omp parallel num_threads(d->threads)
-    while (omp_get_thread_num() < t->owners) {
-        const int64_t share = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED);
-        if (share >= shares)
-            break;
-        run_share(c, d, (int)share, (scratch){.memory = own_scratch(t)});
+    for (int turn = 0, thread = omp_get_thread_num(); thread < t->owners && turn < t->owners;) {
+        allotment *a = &allotments[(thread + turn) % t->owners];
+        const int64_t start = __atomic_fetch_add(&a->next, d->share_size, __ATOMIC_RELAXED);
+        if (start < a->end)
+            run_share(c, d, start, a->end, (scratch){.memory = own_scratch(t)});
+        else
+            turn++;
     }
 }
 
@@ -102,8 +114,8 @@ void spread_over_threads(call *c, driver *run, const void *task, double footprin
     cpu_device *cpu = (cpu_device *)c->device;
     cpu->streams = d.count * footprint > (double)d.threads * (double)cpu->second_cache_bytes;
     if (d.threads == 1 && !c->rehearsal) {
-        for (int share = 0; share < pieces(d.count, d.share_size); share++)
-            run_share(c, &d, share, c->scratch);
+        for (int64_t start = 0; start < d.count; start += d.share_size)
+            run_share(c, &d, start, d.count, c->scratch);
         return;
     }
     const size_t mark = c->scratch.used;
