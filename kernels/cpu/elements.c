@@ -79,13 +79,6 @@ static void fill(shoal_type type, shoal_uplo part, shoal_scalar value, bool conj
     copy_member(type, part, (member){.data = (char *)&element}, false, a);
 }
 
-void make_diagonal_real(shoal_type type, member a)
-{
-    if (is_complex(type))
-        for (int j = 0; j < smaller(a.m, a.n); j++)
-            put(type, address(a, j, j), 1, 0);
-}
-
 static void run_copy(call *c, const plan *p, const void *task)
 {
     (void)p;

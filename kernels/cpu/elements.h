@@ -47,6 +47,10 @@ void copy_member(shoal_type type, shoal_uplo part, member from, bool conjugate, 
 /* Multiplies each row of A by its real weight. */
 void weigh_rows(shoal_type type, member weights, member a);
 
-void make_diagonal_real(shoal_type type, member a);
+static inline void make_diagonal_real(shoal_type type, member a)
+{
+    for (int j = 0; is_complex(type) && j < smaller(a.m, a.n); j++)
+        put(type, address(a, j, j), 1, 0);
+}
 
 #endif

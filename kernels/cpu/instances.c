@@ -26,7 +26,9 @@ static const instance *instance_for(const plan *p)
 
 static void run(call *c, const plan *p, const void *task)
 {
-    instance_for(p)->run_leaf(p->problem.op, c, task, p->scratch);
+    const instance *code = instance_for(p);
+    if (!code->run_if_tiny(p->problem.op, c, task))
+        code->run_leaf(p->problem.op, c, task, p->scratch);
 }
 
 /* The most that a leaf takes. Mostly that is a square of the problem's order, and a second for
@@ -85,7 +87,9 @@ enum { COLUMNS_TILE = 192 }; /* a multiple of the rows in any instance's strip *
 
 static void multiply_by_columns(call *c, const plan *p, const void *task)
 {
-    multiply_members(c, p, task, instance_for(p)->multiply_columns, COLUMNS_TILE, true);
+    const instance *code = instance_for(p);
+    if (!code->run_if_tiny(OP_GEMM, c, task))
+        multiply_members(c, p, task, code->multiply_columns, COLUMNS_TILE, true);
 }
 
 static size_t product_scratch_bytes(const device *d, const plan *p)

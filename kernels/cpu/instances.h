@@ -11,11 +11,15 @@ enum { SLAB = 32 };
 /* The elements of scratch that a divisor takes. */
 enum { DIVISOR_ELEMENTS = 2 };
 
+/* Up to this order, a group of members can stay in registers. No panel is wider. */
+enum { TINY_ORDER = 4 };
+
 /* The bytes that columns/ packs at a time. */
 enum { STRIP_BYTES = 24 << 10 };
 
 typedef struct {
     void (*run_leaf)(operation op, const call *c, const void *task, void *memory);
+    bool (*run_if_tiny)(operation op, const call *c, const void *task);
     multiplier *multiply_columns;
     void (*solve_columns)(const members *ms, const substitution *task, char *memory);
 } instance;

@@ -88,6 +88,11 @@ INLINE mask lanes_between(int first, int end)
     return (mask)((1U << end) - (1U << first));
 }
 
+INLINE mask lanes_of_bits(uint64_t bits)
+{
+    return (mask)bits;
+}
+
 INLINE vector masked_load(const real *from, mask lanes)
 {
     return INTRINSIC(maskz_loadu)(lanes, from);
@@ -110,6 +115,11 @@ typedef integers mask;
 INLINE mask lanes_between(int first, int end)
 {
     return (lane_numbers() >= first) & (lane_numbers() < end);
+}
+
+INLINE mask lanes_of_bits(uint64_t bits)
+{
+    return (((integers){0} + 1) << lane_numbers() & (integer)bits) != 0;
 }
 
 #endif
@@ -195,12 +205,24 @@ INLINE vector maximum(vector x, vector y)
 #endif
 }
 
+/* Not if any is NaN. */
+INLINE bool all_within(vector x, real least, real most)
+{
+    return !any(~((x >= least) & (x <= most)));
+}
+
+/* The power of 2 at or under a normal number's size. */
+INLINE vector leading_power(vector x)
+{
+    return (vector)((integers)x & (integers)broadcast(INFINITY));
+}
+
 /* The power of 2 at or under a size, kept to where it and its inverse are normal numbers. */
 INLINE vector power_of_2(vector size)
 {
     const vector least = broadcast(BY_PRECISION(FLT_MIN, DBL_MIN));
     const vector clamped = choose(size < 1 / least, maximum(size, least), 1 / least);
-    return (vector)((integers)clamped & (integers)broadcast(INFINITY));
+    return leading_power(clamped);
 }
 
 /* 1 / x for such a power, without a division: the two biased exponents have a constant sum. */

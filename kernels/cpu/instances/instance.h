@@ -11,6 +11,7 @@
 #include "kernels/cpu/lanes/product.h"
 #include "kernels/cpu/lanes/qr.h"
 #include "kernels/cpu/lanes/substitution.h"
+#include "kernels/cpu/lanes/tiny.h"
 #include "kernels/cpu/lanes/triangle_product.h"
 
 /* What is done to each group, with scratch from `rest` on. */
@@ -36,10 +37,8 @@ static void (*const leaves[OP_COUNT])(const void *task, const group *g, element 
 static void run_leaf(operation op, const call *c, const void *task, void *memory)
 {
     forecast ahead;
-    const members *ms = &c->members;
-    for (group g = {.last = ms->first - 1, .all = ms, .ahead = forecast_for(c, &ahead)};
-         next_group(&g);)
+    for (group g = before_first_group(c, &ahead); next_group(&g);)
         leaves[op](task, &g, memory);
 }
 
-const instance INSTANCE = {run_leaf, multiply_columns, solve_columns};
+const instance INSTANCE = {run_leaf, run_if_tiny, multiply_columns, solve_columns};

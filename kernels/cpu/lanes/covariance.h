@@ -28,7 +28,7 @@ static void load_diagonal(tile r, integers order, loading l)
 static void solve_for_product(const tile_triangle pair[2], const factors *f, const matrices *b,
                               element *rest)
 {
-    const int columns = largest(b->n);
+    const int columns = b->n.most;
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
         const int j = slab * SLAB;
         element *free_space = rest;
@@ -46,8 +46,8 @@ static void cov_solve_group(const void *task, const group *g, element *rest)
     FORESEE(g, &t->x, &t->d, &t->b);
     factors f;
     locate_factors(&f, &t->x, &t->weights, NULL, g);
-    progress p = {.pivots = f.a.m, .ahead = g->ahead};
-    const int n = largest(p.pivots);
+    progress p = {.pivots = f.a.m.each, .ahead = g->ahead};
+    const int n = f.a.m.most;
     const tile r = take_tile(&rest, n, n);
     p.diagonal = take_diagonal(&rest, n);
     form_product(&f, 0, SHOAL_LOWER, r, rest);

@@ -167,7 +167,7 @@ static void heev_group(const void *task, const group *g, element *rest)
     const spectrum s = {tile_reverse_rows(d), tile_reverse_rows(diagonal_of(reduced, 1)),
                         tile_transpose(tile_reverse_rows(tile_transpose(z)))};
     const integers failed = diagonalize(&s, ~(unit > 0));
-    sort_spectrum(d, z, a.n);
+    sort_spectrum(d, z, a.n.each);
     for (int j = 0; j < d.m; j++)
         *at(d, j, 0) = without_negative_zero(times_real(*at(d, j, 0), unit));
     store_reals(d, &t->values, g, ~failed);

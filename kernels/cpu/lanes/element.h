@@ -120,14 +120,22 @@ INLINE vector squared_modulus(element x)
     return multiply_add(im(x), im(x), re(x) * re(x));
 }
 
-/* A power of 2 that brings x to where its reciprocal is a normal number; mostly 1. */
+/* Between this and its inverse, a size is ordinary: its reciprocal has all its digits. */
+static const real tiny_size = BY_PRECISION(FLT_MIN / FLT_EPSILON, DBL_MIN / DBL_EPSILON);
+
+/* A power of 2 that brings x to an ordinary size; mostly 1. */
 INLINE vector safe_scale(element x)
 {
     const real epsilon = BY_PRECISION(FLT_EPSILON, DBL_EPSILON);
-    const real tiny = BY_PRECISION(FLT_MIN, DBL_MIN) / epsilon;
     const vector size = magnitude(x);
-    return choose(size < tiny, broadcast(1 / (epsilon * epsilon)),
-                  choose(size > 1 / tiny, broadcast(epsilon * epsilon), broadcast(1)));
+    return choose(size < tiny_size, broadcast(1 / (epsilon * epsilon)),
+                  choose(size > 1 / tiny_size, broadcast(epsilon * epsilon), broadcast(1)));
+}
+
+/* A branch on this is predicted, and so takes the checks out of a factorization's longest chain. */
+INLINE bool is_ordinary(element x)
+{
+    return __builtin_expect(all_within(magnitude(x), tiny_size, 1 / tiny_size), true);
 }
 
 /* Division by one value as two multiplications, which is safe at any scale. */
@@ -136,15 +144,20 @@ typedef struct {
     element reciprocal; /* of the scaled value */
 } divisor;
 
+/* Of a value that has an ordinary size. */
+INLINE element reciprocal_of(element x)
+{
+    if (!COMPLEX)
+        return from_real(1 / re(x));
+    const vector shrink = inverse_power(leading_power(magnitude(x)));
+    const element unit = times_real(x, shrink);
+    return times_real(conjugate_if(true, unit), shrink / squared_modulus(unit));
+}
+
 INLINE divisor divisor_of(element x)
 {
     const vector scale = safe_scale(x);
-    x = times_real(x, scale);
-    if (!COMPLEX)
-        return (divisor){scale, from_real(1 / re(x))};
-    const vector shrink = 1 / magnitude(x);
-    const element unit = times_real(x, shrink);
-    return (divisor){scale, times_real(conjugate_if(true, unit), shrink / squared_modulus(unit))};
+    return (divisor){scale, reciprocal_of(times_real(x, scale))};
 }
 
 INLINE element divided(element x, divisor d)

@@ -11,9 +11,18 @@ typedef struct {
     integers pivots; /* min(m, n) */
     integers info, replaced;
     int first_column;
+    real pivot_floor;
     divisor *diagonal; /* of the pivots so far */
     forecast *ahead;
 } progress;
+
+INLINE progress progress_of(const factorization *t, extent pivots, forecast *ahead)
+{
+    return (progress){.pivots = pivots.each,
+                      .first_column = t->first_column,
+                      .pivot_floor = (real)t->pivot_floor,
+                      .ahead = ahead};
+}
 
 /* The lanes in which pivot j exists, and none before it has failed. */
 INLINE integers still_running(const progress *p, int j)
@@ -25,9 +34,51 @@ INLINE integers still_running(const progress *p, int j)
 INLINE integers accept_pivot(progress *p, int j, integers acceptable)
 {
     const integers running = still_running(p, j);
-    fetch_ahead(p->ahead, 8); /* while the divider is busy */
     p->info |= running & ~acceptable & (p->first_column + j + 1);
     return running & acceptable;
+}
+
+/* The pivot, raised to the modulus `least` if it is smaller. */
+INLINE element raised(element pivot, real least, progress *p, int j)
+{
+    const vector size = magnitude(pivot);
+    const integers zero = ~is_nonzero(pivot);
+    const element unit = choose_element(zero, from_real(broadcast(1)),
+                                        element_of(re(pivot) / size, im(pivot) / size));
+    const vector length = COMPLEX ? square_root(squared_modulus(unit)) : broadcast(1);
+    const integers low = still_running(p, j) & (size * length < least);
+    p->replaced -= low;
+    return choose_element(low, times_real(unit, least / length), pivot);
+}
+
+/* A pivot as it is to be stored, and how to divide by it. */
+typedef struct {
+    element value;
+    divisor divisor;
+} pivot;
+
+INLINE pivot lu_pivot(element x, progress *p, int j)
+{
+    fetch_ahead(p->ahead, 8); /* while the divider is busy */
+    if (p->pivot_floor > 0)
+        x = raised(x, p->pivot_floor, p, j);
+    if (is_ordinary(x))
+        return (pivot){x, {broadcast(1), reciprocal_of(x)}};
+    accept_pivot(p, j, is_nonzero(x));
+    return (pivot){x, divisor_of(choose_element(is_nonzero(x), x, from_real(broadcast(1))))};
+}
+
+/* A root is never tiny or huge. */
+INLINE pivot cholesky_pivot(vector x, progress *p, int j)
+{
+    fetch_ahead(p->ahead, 8);
+    vector root = square_root(x), value = root;
+    if (__builtin_expect(any(~((x > 0) & still_running(p, j))), false)) {
+        const integers running = accept_pivot(p, j, x > 0);
+        root = choose(running, root, broadcast(1));
+        value = choose(running, root, x);
+    }
+    return (pivot){from_real(value), {broadcast(1), from_real(1 / root)}};
 }
 
 /* The step of a left-looking elimination: `rows` rows of the panel of X at (j, j) lose the columns
@@ -41,18 +92,6 @@ INLINE void update_panel(tile x, tile u, int j, int rows, forecast *ahead)
         subtract_tiles(&done, &multipliers, &panel, ahead);
 }
 
-/* Element (i, j) of X, after it has also lost the columns before it within its own panel. */
-INLINE element updated(tile x, tile u, int i, int j)
-{
-    const int first = j & -PANEL;
-    element sum = *at(x, i, j);
-    UNROLLED
-    for (int k = first; k < first + PANEL - 1; k++)
-        if (k < j)
-            sum = less_product(sum, *at(x, i, k), conjugate_if(u.conjugated, *at(u, k, j)));
-    return sum;
-}
-
 /* Finishes the panel of X at column j, under its diagonal block. */
 INLINE void finish_panel(tile x, tile u, int j, const divisor *diagonal, const progress *p)
 {
@@ -63,111 +102,68 @@ INLINE void finish_panel(tile x, tile u, int j, const divisor *diagonal, const p
     }
 }
 
-INLINE void cholesky_column(tile a, int j, progress *p)
+/* Factors a diagonal block in registers. Its `order`, a constant, is the larger of its sizes. */
+INLINE void factor_block(bool hermitian, tile a, int first, int order, progress *p)
 {
-    const tile u = tile_adjoint(a);
-    const vector pivot = re(updated(a, u, j, j));
-    const integers running = accept_pivot(p, j, pivot > 0);
-    const vector root = square_root(choose(running, pivot, broadcast(1)));
-    p->diagonal[j] = (divisor){broadcast(1), from_real(1 / root)}; /* never tiny or huge */
-    *at(a, j, j) = from_real(choose(running, root, pivot));
-    for (int i = j + 1; i < a.m; i++)
-        *at(a, i, j) = unknown(updated(a, u, i, j), p->diagonal, p->pivots, j);
+    element x[TINY_ORDER][TINY_ORDER];
+    UNROLLED
+    for (int e = 0; e < order * order; e++)
+        x[e % order][e / order] = *at(a, smaller(e % order, a.m - 1), smaller(e / order, a.n - 1));
+    UNROLLED
+    for (int j = 0; j < order; j++) {
+        if (j == smaller(a.m, a.n))
+            return;
+        const pivot d =
+            hermitian ? cholesky_pivot(re(x[j][j]), p, first + j) : lu_pivot(x[j][j], p, first + j);
+        *at(a, j, j) = d.value;
+        p->diagonal[first + j] = d.divisor;
+        UNROLLED
+        for (int i = j + 1; i < order; i++) {
+            x[i][j] = unknown(x[i][j], p->diagonal, p->pivots, first + j);
+            if (i < a.m)
+                *at(a, i, j) = x[i][j];
+            if (hermitian)
+                x[j][i] = conjugate_if(true, x[i][j]);
+            else if (i < a.n)
+                *at(a, j, i) = x[j][i];
+        }
+        UNROLLED
+        for (int e = 0; e < order * order; e++)
+            if (e % order > j && e / order > j)
+                x[e % order][e / order] =
+                    less_product(x[e % order][e / order], x[e % order][j], x[j][e / order]);
+    }
+}
+
+/* Crout's order, a panel at a time: its diagonal block, its columns of L, and its rows of U. */
+INLINE void factor_by_panels(bool hermitian, tile a, progress *shared)
+{
+    const tile u = hermitian ? tile_adjoint(a) : a;
+    progress p = *shared;
+    for (int first = 0; first < smaller(a.m, a.n); first += PANEL) {
+        const tile corner = tile_block(a, first, first, PANEL, PANEL);
+        update_panel(a, u, first, PANEL, p.ahead);
+        UNROLLED
+        for (int order = 1; order <= PANEL; order++)
+            if (order == larger(corner.m, corner.n))
+                factor_block(hermitian, corner, first, order, &p);
+        finish_panel(a, u, first, p.diagonal, &p);
+        if (!hermitian)
+            finish_panel(tile_transpose(a), tile_transpose(a), first, NULL, &p);
+    }
+    shared->info = p.info;
+    shared->replaced = p.replaced;
 }
 
 /* The tile has at least as many rows as columns. Above the diagonal it is scratch. */
-static void cholesky(const tile *factor, progress *p)
+static void cholesky(const tile *a, progress *p)
 {
-    const tile a = *factor;
-    for (int first = 0; first < a.n; first += PANEL) {
-        update_panel(a, tile_adjoint(a), first, PANEL, p->ahead);
-        for (int j = first; j < smaller(first + PANEL, a.n); j++)
-            cholesky_column(tile_block(a, 0, 0, first + PANEL, a.n), j, p);
-        finish_panel(a, tile_adjoint(a), first, p->diagonal, p);
-    }
+    factor_by_panels(true, *a, p);
 }
 
-/* The pivot, raised to the modulus `least` if it is smaller. */
-static element raised(element pivot, real least, progress *p, int j)
+static void unpivoted_lu(const tile *a, progress *p)
 {
-    const vector size = magnitude(pivot);
-    const integers zero = ~is_nonzero(pivot);
-    const element unit = choose_element(zero, from_real(broadcast(1)),
-                                        element_of(re(pivot) / size, im(pivot) / size));
-    const vector length = COMPLEX ? square_root(squared_modulus(unit)) : broadcast(1);
-    const integers low = still_running(p, j) & (size * length < least);
-    p->replaced -= low;
-    return choose_element(low, times_real(unit, least / length), pivot);
-}
-
-/* Partial pivoting, in members of so many `rows`. Step j exchanged row j with exchanges[j]. */
-typedef struct {
-    integers rows;
-    integers *exchanges;
-} pivoting;
-
-/* Finishes the sums of column j, and returns the row of the first of the largest. As in LAPACK, a
- * NaN wins only if it is on the diagonal. */
-INLINE integers pivot_row(tile a, int j, integers rows)
-{
-    integers row = (integers){0} + j;
-    *at(a, j, j) = updated(a, a, j, j);
-    vector best = one_norm(*at(a, j, j));
-    for (int i = j + 1; i < a.m; i++) {
-        const element x = updated(a, a, i, j);
-        const vector size = choose(i < rows, one_norm(x), broadcast(0));
-        const integers wins = size > best;
-        best = maximum(best, size);
-        row = (row & ~wins) | (i & wins);
-        *at(a, i, j) = x;
-    }
-    return row;
-}
-
-/* Finishes column j of L, and its pivot. */
-INLINE void eliminate_column(tile a, int j, real pivot_floor, const pivoting *v, progress *p)
-{
-    if (v) {
-        v->exchanges[j] = pivot_row(a, j, v->rows & (j < p->pivots));
-        const tile rows = a;
-        exchange_row(&rows, j, v->exchanges[j]);
-    }
-    element pivot = v ? *at(a, j, j) : updated(a, a, j, j);
-    if (pivot_floor > 0)
-        pivot = raised(pivot, pivot_floor, p, j);
-    accept_pivot(p, j, is_nonzero(pivot));
-    const divisor d = divisor_of(choose_element(is_nonzero(pivot), pivot, from_real(broadcast(1))));
-    p->diagonal[j] = d;
-    *at(a, j, j) = pivot;
-    for (int i = j + 1; i < a.m; i++)
-        *at(a, i, j) =
-            v ? divided(*at(a, i, j), d) : unknown(updated(a, a, i, j), p->diagonal, p->pivots, j);
-}
-
-/* Crout's order, a panel at a time: its columns of L, and then, when no exchange can move them any
- * more, its rows of U. `v` is NULL for no pivoting; then the diagonal block can go first. */
-INLINE void lu(tile a, real pivot_floor, const pivoting *v, progress *p)
-{
-    const tile transposed = tile_transpose(a);
-    const int pivots = smaller(a.m, a.n);
-    for (int first = 0; first < pivots; first += PANEL) {
-        const tile rows = tile_block(a, 0, 0, v ? a.m : first + PANEL, a.n);
-        update_panel(a, a, first, rows.m - first, p->ahead);
-        const int end = smaller(first + PANEL, pivots);
-        for (int j = first; j < end; j++) {
-            eliminate_column(rows, j, pivot_floor, v, p);
-            for (int k = j + 1; k < smaller(first + PANEL, a.n); k++)
-                *at(a, j, k) = updated(transposed, transposed, k, j);
-        }
-        if (!v)
-            finish_panel(a, a, first, p->diagonal, p);
-        finish_panel(transposed, transposed, first, NULL, p);
-    }
-}
-
-static void unpivoted_lu(const tile *a, real pivot_floor, progress *p)
-{
-    lu(*a, pivot_floor, NULL, p);
+    factor_by_panels(false, *a, p);
 }
 
 /* The two triangles of a square factorization, in the order that a solve takes them. */
@@ -183,17 +179,18 @@ INLINE void factor_group(operation op, const factorization *t, const group *g, e
     FORESEE(g, &t->a, &t->b);
     matrices a;
     locate(&a, &t->a, g);
-    progress p = {.pivots = lesser(a.m, a.n), .first_column = t->first_column, .ahead = g->ahead};
+    progress p = progress_of(t, lesser_extent(a.m, a.n), g->ahead);
 
     const bool hermitian = op == OP_POTRF;
     const shape s = hermitian ? lower_triangle : whole;
-    const tile factors = take_tile(&rest, largest(a.m), largest(hermitian ? p.pivots : a.n));
+    const tile factors =
+        take_tile(&rest, a.m.most, hermitian ? smaller(a.m.most, a.n.most) : a.n.most);
     p.diagonal = take_diagonal(&rest, smaller(factors.m, factors.n));
     gather(&a, 0, 0, s, factors);
     if (hermitian)
         cholesky(&factors, &p);
     else
-        unpivoted_lu(&factors, (real)t->pivot_floor, &p);
+        unpivoted_lu(&factors, &p);
     scatter(factors, s, &a, 0, 0);
 
     if (t->b.n > 0) {

@@ -23,7 +23,7 @@ static void eliminate_columns(const elimination *e, const view *beside, const vi
     locate(&bottom, under, g);
     keep_only(&top, lanes);
     keep_only(&bottom, lanes);
-    const int columns = largest(top.n), width = slab_width(&top);
+    const int columns = top.n.most, width = slab_width(&top);
     for (int slab = 0; slab < pieces(columns, width); slab++) {
         const int j = slab * width;
         element *free_space = rest;
@@ -44,7 +44,7 @@ INLINE tile take_f21(element **rest, const view *v, const group *g, int pivots,
 {
     matrices a;
     locate(&a, v, g);
-    const tile f21 = take_tile(rest, largest(a.m), pivots);
+    const tile f21 = take_tile(rest, a.m.most, pivots);
     gather(&a, 0, 0, whole, f21);
     if (t) {
         substitute(t, tile_transpose(f21));
@@ -59,19 +59,19 @@ static void front_lu_group(const void *task, const group *g, element *rest)
     FORESEE(g, &t->a11, &t->a21, &t->a12, &t->a22, &t->b1);
     matrices a;
     locate(&a, &t->a11, g);
-    progress p = {.pivots = a.n, .ahead = g->ahead};
-    const int pivots = largest(p.pivots);
+    progress p = {.pivots = a.n.each, .pivot_floor = (real)t->pivot_floor, .ahead = g->ahead};
+    const int pivots = a.n.most;
     const tile f11 = take_tile(&rest, pivots, pivots);
     const pivoting v = take_pivoting(&rest, &a, pivots);
     elimination e = {.solves = 1 + t->solved};
     p.diagonal = take_diagonal(&rest, pivots);
     gather(&a, 0, 0, whole, f11);
     if (is_present(&t->ipiv)) {
-        pivoted_lu(&f11, (real)t->pivot_floor, &v, &p);
+        pivoted_lu(&f11, &v, &p);
         store_pivots(&t->ipiv, g, v.exchanges, &p);
         e.exchanges = v.exchanges;
     } else {
-        unpivoted_lu(&f11, (real)t->pivot_floor, &p);
+        unpivoted_lu(&f11, &p);
     }
     scatter(f11, whole, &a, 0, 0);
 
@@ -102,8 +102,8 @@ static void front_cholesky_group(const void *task, const group *g, element *rest
     FORESEE(g, &t->a11, &t->a21, &t->a22, &t->b1);
     matrices a;
     locate(&a, &t->a11, g);
-    progress p = {.pivots = a.n, .ahead = g->ahead};
-    const int pivots = largest(p.pivots);
+    progress p = {.pivots = a.n.each, .ahead = g->ahead};
+    const int pivots = a.n.most;
     const tile f11 = take_tile(&rest, pivots, pivots);
     p.diagonal = take_diagonal(&rest, pivots);
     gather(&a, 0, 0, lower_triangle, f11);

@@ -12,12 +12,17 @@
 /* Vacant lanes get the first member's position, since a masked load is slow at an address that is
  * not mapped, even if it reads nothing. */
 typedef struct {
-    integers position;
+    int position[LANES];
     int size; /* the lanes from here on are vacant */
     int last; /* the position last looked at */
     const members *all;
     forecast *ahead;
 } group;
+
+INLINE group before_first_group(const call *c, forecast *f)
+{
+    return (group){.last = c->members.first - 1, .all = &c->members, .ahead = forecast_for(c, f)};
+}
 
 INLINE bool skips_any(const members *ms, int first)
 {
@@ -33,15 +38,17 @@ INLINE bool next_group(group *g)
 {
     const members *ms = g->all;
     if (g->last < ms->first + ms->count - LANES && !skips_any(ms, g->last + 1)) {
-        g->position = lane_numbers() + (g->last + 1);
+        UNROLLED
+        for (int l = 0; l < LANES; l++)
+            g->position[l] = g->last + 1 + l;
         g->size = LANES;
         g->last += LANES;
         return true;
     }
-    for (g->size = 0; g->size < LANES && next_member(ms, &g->last); g->size++) {
-        const integers lanes = g->size > 0 ? lane_numbers() == g->size : ~(integers){0};
-        g->position = (g->position & ~lanes) | (g->last & lanes);
-    }
+    for (g->size = 0; g->size < LANES && next_member(ms, &g->last); g->size++)
+        g->position[g->size] = g->last;
+    for (int l = g->size; l < LANES; l++)
+        g->position[l] = g->position[0];
     return g->size > 0;
 }
 
@@ -63,19 +70,39 @@ static void report_group(const group *g, integers info, integers replaced)
     const members *ms = g->all;
     if (any((info | replaced) != 0) || ms->replaced || ms->index || g->size < LANES) {
         for (int l = 0; l < g->size; l++)
-            report(ms, index_at(ms, (int)g->position[l]), (int)info[l], (int)replaced[l]);
+            report(ms, index_at(ms, g->position[l]), (int)info[l], (int)replaced[l]);
     } else if (ms->fresh && ms->info) { /* none was skipped, so they are neighbours */
         memset(&ms->info[g->position[0]], 0, LANES * sizeof(int));
     }
 }
 
-typedef int64_t offsets __attribute__((vector_size(LANES * sizeof(int64_t))));
+/* One size of each of a group's members. Its bounds steer the loops, which would otherwise wait for
+ * them to come out of the vector. */
+typedef struct {
+    integers each;
+    int least, most;
+} extent;
+
+INLINE extent equal_extent(int size)
+{
+    return (extent){(integers){0} + size, size, size};
+}
+
+INLINE extent extent_of(integers sizes)
+{
+    return (extent){sizes, -largest(-sizes), largest(sizes)};
+}
+
+INLINE extent lesser_extent(extent x, extent y)
+{
+    return (extent){lesser(x.each, y.each), smaller(x.least, y.least), smaller(x.most, y.most)};
+}
 
 /* Where a group's members lie in one view. They are described as they are stored, in lines along
  * which the step is the same in every lane; the lines are the columns, unless `by_rows`. */
 typedef struct {
-    offsets address, line_stride;
-    integers m, n; /* 0 in a vacant lane */
+    int64_t address[LANES], line_stride[LANES];
+    extent m, n; /* 0 in a vacant lane */
     int64_t step;
     forecast *ahead;
     bool by_rows, conjugated;
@@ -87,49 +114,68 @@ INLINE bool is_row_major(member a)
     return a.n > 1 && (a.m == 1 || llabs(a.column_stride) < llabs(a.row_stride));
 }
 
+/* Of members of equal sizes. */
+INLINE void find_addresses(int64_t address[LANES], const view *v, const group *g)
+{
+    const int64_t offset = v->offset, stride = v->member_stride;
+    if (v->form == SHOAL_POINTERS) {
+        UNROLLED
+        for (int l = 0; l < LANES; l++)
+            address[l] = (intptr_t)advanced(((void *const *)v->base)[g->position[l]], offset);
+    } else {
+        const char *first = advanced(v->base, offset);
+        UNROLLED
+        for (int l = 0; l < LANES; l++)
+            address[l] = (intptr_t)advanced(first, g->position[l] * stride);
+    }
+}
+
 INLINE void locate_equal(matrices *a, const view *v, const group *g)
 {
-    a->m = (integers){0} + v->m;
-    a->n = (integers){0} + v->n;
+    a->m = equal_extent(v->m);
+    a->n = equal_extent(v->n);
     a->by_rows = is_row_major((member){NULL, v->m, v->n, v->row_stride, v->column_stride});
     a->step = a->by_rows ? v->column_stride : v->row_stride;
-    a->line_stride = (offsets){0} + (a->by_rows ? v->row_stride : v->column_stride);
     a->same_stride = true;
-    if (v->form == SHOAL_POINTERS)
-        for (int l = 0; l < LANES; l++)
-            a->address[l] = (intptr_t)member_at(v, (int)g->position[l]).data;
-    else
-        a->address = __builtin_convertvector(g->position, offsets) * v->member_stride +
-                     (intptr_t)advanced(v->base, v->offset);
+    find_addresses(a->address, v, g);
+    const int64_t line_stride = a->by_rows ? v->row_stride : v->column_stride;
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        a->line_stride[l] = line_stride;
 }
 
 /* Of the two strides, only a leading dimension can differ between members. */
 INLINE void locate_variable(matrices *a, const view *v, const group *g)
 {
-    const member first = member_at(v, (int)g->position[0]);
-    offsets row_stride = {0}, column_stride = {0};
+    const member first = member_at(v, g->position[0]);
+    int64_t row_stride[LANES], column_stride[LANES];
+    integers m = {0}, n = {0};
     bool same_row_stride = true, same_column_stride = true;
     for (int l = 0; l < LANES; l++) {
-        const member one = member_at(v, (int)g->position[l]);
-        a->m[l] = one.m;
-        a->n[l] = one.n;
+        const member one = member_at(v, g->position[l]);
+        m[l] = one.m;
+        n[l] = one.n;
         a->address[l] = (intptr_t)one.data;
         row_stride[l] = one.row_stride;
         column_stride[l] = one.column_stride;
         same_row_stride &= one.row_stride == first.row_stride;
         same_column_stride &= one.column_stride == first.column_stride;
     }
+    a->m = extent_of(m);
+    a->n = extent_of(n);
     a->by_rows = !same_row_stride || (same_column_stride && is_row_major(first));
     a->step = a->by_rows ? first.column_stride : first.row_stride;
-    a->line_stride = a->by_rows ? row_stride : column_stride;
+    memcpy(a->line_stride, a->by_rows ? row_stride : column_stride, sizeof a->line_stride);
     a->same_stride = same_row_stride && same_column_stride;
 }
 
 /* Empties the members outside `lanes`, so that nothing of theirs is touched. */
 INLINE void keep_only(matrices *a, integers lanes)
 {
-    a->m &= lanes;
-    a->n &= lanes;
+    if (any(~lanes)) {
+        a->m = extent_of(a->m.each & lanes);
+        a->n = extent_of(a->n.each & lanes);
+    }
 }
 
 static void locate(matrices *a, const view *v, const group *g)
@@ -140,7 +186,8 @@ static void locate(matrices *a, const view *v, const group *g)
         locate_equal(a, v, g);
     a->conjugated = v->conjugated;
     a->ahead = g->ahead;
-    keep_only(a, lane_numbers() < g->size);
+    if (g->size < LANES)
+        keep_only(a, lane_numbers() < g->size);
 }
 
 #endif

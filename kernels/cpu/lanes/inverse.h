@@ -62,7 +62,7 @@ static void invert_group(const void *task, const group *g, element *rest)
     FORESEE(g, &t->a);
     matrices a;
     locate(&a, &t->a, g);
-    const int n = largest(a.n);
+    const int n = a.n.most;
     const shape s = job->step == DIVIDE_BY_LOWER ? whole : shape_of(t);
     const tile given = take_tile(&rest, n, n);
     clear_tile(given); /* the product reads the other triangle too */
@@ -72,9 +72,9 @@ static void invert_group(const void *task, const group *g, element *rest)
         multiply_by_adjoint(given, x);
         scatter(x, s, &a, 0, 0);
     } else if (job->step == DIVIDE_BY_LOWER) {
-        scatter(over_lower(upper_triangle(rest, given), given, a.n), s, &a, 0, 0);
+        scatter(over_lower(upper_triangle(rest, given), given, a.n.each), s, &a, 0, 0);
     } else {
-        scatter(triangle_inverse(&rest, given, t->upper, t->unit, a.n), s, &a, 0, 0);
+        scatter(triangle_inverse(&rest, given, t->upper, t->unit, a.n.each), s, &a, 0, 0);
     }
 }
 

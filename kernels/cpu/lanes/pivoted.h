@@ -6,17 +6,77 @@
 #include "kernels/cpu/lanes/factorization.h"
 #include "kernels/cpu/lanes/inverse.h"
 
+/* Partial pivoting, in members of so many `rows`. Step j exchanged row j with exchanges[j]. */
+typedef struct {
+    integers rows;
+    integers *exchanges;
+} pivoting;
+
 INLINE pivoting take_pivoting(element **rest, const matrices *a, int pivots)
 {
-    const pivoting v = {a->m, (integers *)*rest};
+    const pivoting v = {a->m.each, (integers *)*rest};
     *rest += pivots;
     return v;
 }
 
-__attribute__((nonnull)) static void pivoted_lu(const tile *a, real pivot_floor, const pivoting *v,
-                                                progress *p)
+/* Element (i, j) of X, after it has also lost the columns before it within its own panel. */
+INLINE element updated(tile x, int i, int j)
 {
-    lu(*a, pivot_floor, v, p);
+    const int first = j & -PANEL;
+    element sum = *at(x, i, j);
+    UNROLLED
+    for (int k = first; k < first + PANEL - 1; k++)
+        if (k < j)
+            sum = less_product(sum, *at(x, i, k), *at(x, k, j));
+    return sum;
+}
+
+/* Finishes the sums of column j, and returns the row of the first of the largest. As in LAPACK, a
+ * NaN wins only if it is on the diagonal. */
+INLINE integers pivot_row(tile a, int j, integers rows)
+{
+    integers row = (integers){0} + j;
+    *at(a, j, j) = updated(a, j, j);
+    vector best = one_norm(*at(a, j, j));
+    for (int i = j + 1; i < a.m; i++) {
+        const element x = updated(a, i, j);
+        const vector size = choose(i < rows, one_norm(x), broadcast(0));
+        const integers wins = size > best;
+        best = maximum(best, size);
+        row = (row & ~wins) | (i & wins);
+        *at(a, i, j) = x;
+    }
+    return row;
+}
+
+/* Finishes column j of L, and its pivot. */
+INLINE void eliminate_column(tile a, int j, const pivoting *v, progress *p)
+{
+    const tile rows = a;
+    v->exchanges[j] = pivot_row(a, j, v->rows & (j < p->pivots));
+    exchange_row(&rows, j, v->exchanges[j]);
+    const pivot d = lu_pivot(*at(a, j, j), p, j);
+    *at(a, j, j) = d.value;
+    p->diagonal[j] = d.divisor;
+    for (int i = j + 1; i < a.m; i++)
+        *at(a, i, j) = divided(*at(a, i, j), d.divisor);
+}
+
+/* Crout's order, a panel at a time: its columns of L, and then, when no exchange can move them any
+ * more, its rows of U. */
+static void pivoted_lu(const tile *matrix, const pivoting *v, progress *p)
+{
+    const tile a = *matrix, transposed = tile_transpose(a);
+    const int pivots = smaller(a.m, a.n);
+    for (int first = 0; first < pivots; first += PANEL) {
+        update_panel(a, a, first, a.m - first, p->ahead);
+        for (int j = first; j < smaller(first + PANEL, pivots); j++) {
+            eliminate_column(a, j, v, p);
+            for (int k = j + 1; k < smaller(first + PANEL, a.n); k++)
+                *at(a, j, k) = updated(transposed, k, j);
+        }
+        finish_panel(transposed, transposed, first, NULL, p);
+    }
 }
 
 static void store_pivots(const view *ipiv, const group *g, const integers *exchanges,
@@ -24,7 +84,7 @@ static void store_pivots(const view *ipiv, const group *g, const integers *excha
 {
     const int origin = p->first_column + 1;
     for (int l = 0; l < g->size; l++) {
-        const member list = member_at(ipiv, (int)g->position[l]);
+        const member list = member_at(ipiv, g->position[l]);
         const int count = (int)p->pivots[l];
         for (int j = 0; j < count; j++)
             *integer_at(&list, j) = origin + (int)exchanges[j][l];
@@ -49,14 +109,17 @@ static void getrf_group(const void *task, const group *g, element *rest)
     FORESEE(g, &t->a11, &t->b1);
     matrices a;
     locate(&a, &t->a11, g);
-    progress p = {.pivots = lesser(a.m, a.n), .first_column = t->first_column, .ahead = g->ahead};
+    progress p = {.pivots = lesser(a.m.each, a.n.each),
+                  .first_column = t->first_column,
+                  .pivot_floor = (real)t->pivot_floor,
+                  .ahead = g->ahead};
     keep_only(&a, p.pivots > 0); /* an empty member may be of any length */
 
-    const tile factored = take_tile(&rest, largest(a.m), largest(a.n));
+    const tile factored = take_tile(&rest, a.m.most, a.n.most);
     const pivoting v = take_pivoting(&rest, &a, smaller(factored.m, factored.n));
     p.diagonal = take_diagonal(&rest, smaller(factored.m, factored.n));
     gather(&a, 0, 0, whole, factored);
-    pivoted_lu(&factored, (real)t->pivot_floor, &v, &p);
+    pivoted_lu(&factored, &v, &p);
     if (!t->inverts) {
         scatter(factored, whole, &a, 0, 0);
         store_pivots(&t->ipiv, g, v.exchanges, &p);

@@ -18,7 +18,7 @@ static bool are_adjoint(const matrices *a, const matrices *b)
                 a->step == b->step;
     for (int l = 0; same && l < LANES; l++)
         same = a->address[l] == b->address[l] && a->line_stride[l] == b->line_stride[l] &&
-               a->m[l] == b->n[l] && a->n[l] == b->m[l];
+               a->m.each[l] == b->n.each[l] && a->n.each[l] == b->m.each[l];
     return same;
 }
 
@@ -65,7 +65,7 @@ static void subtract_part(tile a, tile b, shoal_uplo part, tile c, forecast *ahe
 static void negated_product(const factors *f, int column, shoal_uplo part, tile negated,
                             element *rest)
 {
-    const int depth = negated.m > 0 && negated.n > 0 ? largest(f->a.n) : 0;
+    const int depth = negated.m > 0 && negated.n > 0 ? f->a.n.most : 0;
     clear_tile(negated);
     for (int slab = 0; slab < pieces(depth, SLAB); slab++) {
         const int k = slab * SLAB;
@@ -83,24 +83,27 @@ static void negated_product(const factors *f, int column, shoal_uplo part, tile 
     }
 }
 
-/* C becomes alpha times the product, plus beta C. The tile holds the product, negated. As
- * in the BLAS, a member without `terms` ignores alpha. */
+/* An element of C, from that of the negated product; `old` counts unless beta is 0. As in the BLAS,
+ * a member without `terms` ignores alpha. */
+INLINE element new_element(const product *t, element negated, integers terms, const element *old)
+{
+    const shoal_scalar minus_alpha = {-t->alpha.re, -t->alpha.im};
+    const element x =
+        choose_element(terms > 0, without_negative_zero(times_scalar(negated, minus_alpha)),
+                       from_real(broadcast(0)));
+    return is_zero(t->beta) ? x : plus(x, times_scalar(*old, t->beta));
+}
+
 static void add_to_members(const product *t, tile sum, integers terms, const matrices *c,
                            element *rest)
 {
-    const shoal_scalar minus_alpha = {-t->alpha.re, -t->alpha.im};
     const shape s = {t->part, false};
-    const bool reads_c = !is_zero(t->beta);
     const tile old = take_tile(&rest, sum.m, sum.n);
-    if (reads_c)
+    if (!is_zero(t->beta))
         gather(c, 0, 0, s, old);
     for (int j = 0; j < sum.n; j++) {
-        for (int i = first_row(s, j); i < end_row(s, j, sum.m); i++) {
-            const element x = choose_element(
-                terms > 0, without_negative_zero(times_scalar(*at(sum, i, j), minus_alpha)),
-                from_real(broadcast(0)));
-            *at(sum, i, j) = reads_c ? plus(x, times_scalar(*at(old, i, j), t->beta)) : x;
-        }
+        for (int i = first_row(s, j); i < end_row(s, j, sum.m); i++)
+            *at(sum, i, j) = new_element(t, *at(sum, i, j), terms, at(old, i, j));
         if (t->real_diagonal && j < sum.m)
             *at(sum, j, j) = from_real(re(*at(sum, j, j)));
     }
@@ -115,12 +118,12 @@ static void gemm_group(const void *task, const group *g, element *rest)
     factors f;
     locate(&c, &t->c, g);
     locate_factors(&f, &t->a, &t->weights, &t->b, g);
-    const tile sum = take_tile(&rest, largest(c.m), largest(c.n));
+    const tile sum = take_tile(&rest, c.m.most, c.n.most);
     if (is_zero(t->alpha))
         clear_tile(sum);
     else
         negated_product(&f, 0, t->part, sum, rest);
-    add_to_members(t, sum, f.a.n, &c, rest);
+    add_to_members(t, sum, f.a.n.each, &c, rest);
 }
 
 #endif

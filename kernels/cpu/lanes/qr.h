@@ -45,12 +45,12 @@ static void check_rank_group(const void *task, const group *g, element *rest)
     const qr_system *t = task;
     matrices a;
     locate(&a, &t->a, g);
-    progress p = {.pivots = a.n};
-    for (int j = 0; j < largest(p.pivots); j++) {
+    progress p = {.pivots = a.n.each};
+    for (int j = 0; j < a.n.most; j++) {
         element *free_space = rest;
         const tile column = take_tile(&free_space, j + 1, 1);
         gather(&a, 0, j, whole, column);
-        check_independence(column, squared_tolerance(a.m), &p);
+        check_independence(column, squared_tolerance(a.m.each), &p);
     }
     report_group(g, p.info, p.replaced);
 }
@@ -86,15 +86,15 @@ INLINE void store_residual(tile x, integers order, vector scale, const matrices 
 
 /* A has been multiplied by `a_scale`. Members have `order` unknowns or, for the least norm,
  * equations. The substitution clears the rows under these, so a residual has to leave before it. */
-static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, vector a_scale,
+static void solve_with_qr(tile a, tile tau, extent order, bool least_norm, vector a_scale,
                           const matrices *b, element *rest)
 {
     const tile r = tile_block(a, 0, 0, a.n, a.n);
-    const tile_triangle factor = {least_norm ? tile_adjoint(r) : r, !least_norm, order,
-                                  take_divisors(&rest, r, order), b->ahead};
+    const tile_triangle factor = {least_norm ? tile_adjoint(r) : r, !least_norm, order.each,
+                                  take_divisors(&rest, r, order.each), b->ahead};
     matrices b_top = *b;
-    b_top.m = lesser(b->m, order);
-    const int columns = largest(b->n);
+    b_top.m = lesser_extent(b->m, order);
+    const int columns = b->n.most;
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
         const int j = slab * SLAB;
         element *free_space = rest;
@@ -110,7 +110,7 @@ static void solve_with_qr(tile a, tile tau, integers order, bool least_norm, vec
             scatter(x, whole, b, 0, j);
         } else {
             reflect(&a, &tau, true, &x);
-            store_residual(x, order, b_scale, b, j);
+            store_residual(x, order.each, b_scale, b, j);
             substitute(&factor, top);
             rescale(top, whole, a_scale / b_scale);
             scatter(top, whole, &b_top, 0, j);
@@ -124,9 +124,9 @@ static void geqrf_group(const void *task, const group *g, element *rest)
     FORESEE(g, &t->a, &t->b);
     matrices a, out;
     locate(&a, &t->a, g);
-    progress p = {.pivots = lesser(a.m, a.n)};
-    const tile factored = take_tile(&rest, largest(a.m), largest(a.n));
-    const tile tau = take_tile(&rest, largest(p.pivots), 1);
+    progress p = {.pivots = lesser(a.m.each, a.n.each)};
+    const tile factored = take_tile(&rest, a.m.most, a.n.most);
+    const tile tau = take_tile(&rest, smaller(factored.m, factored.n), 1);
     gather(&a, 0, 0, whole, factored);
     const vector scale = is_present(&t->tau) ? broadcast(1) : bring_into_range(&factored);
     qr(factored, tau, g->ahead);
@@ -135,10 +135,11 @@ static void geqrf_group(const void *task, const group *g, element *rest)
         scatter(tau, whole, &out, 0, 0);
     } else {
         for (int j = 0; j < factored.n; j++)
-            check_independence(tile_block(factored, 0, j, j + 1, 1), squared_tolerance(a.m), &p);
+            check_independence(tile_block(factored, 0, j, j + 1, 1), squared_tolerance(a.m.each),
+                               &p);
         locate(&out, &t->b, g);
         keep_only(&out, p.info == 0);
-        solve_with_qr(factored, tau, p.pivots, t->least_norm, scale, &out, rest);
+        solve_with_qr(factored, tau, a.n, t->least_norm, scale, &out, rest);
         rescale(factored, (shape){SHOAL_UPPER, false}, 1 / scale);
         report_group(g, p.info, p.replaced);
     }

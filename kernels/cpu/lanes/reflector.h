@@ -101,14 +101,14 @@ static void unmqr_group(const void *task, const group *g, element *rest)
     locate(&v, &t->v, g);
     locate(&tau, &t->tau, g);
     locate(&c, &t->c, g);
-    v.n = tau.m = lesser(lesser(v.m, v.n), tau.m);
-    keep_only(&c, tau.m > 0);
+    v.n = tau.m = lesser_extent(lesser_extent(v.m, v.n), tau.m);
+    keep_only(&c, tau.m.each > 0);
 
-    const tile vectors = take_tile(&rest, largest(c.m), smaller(largest(c.m), largest(v.n)));
+    const tile vectors = take_tile(&rest, c.m.most, smaller(c.m.most, v.n.most));
     const tile scalars = take_tile(&rest, vectors.n, 1);
     gather(&v, 0, 0, under_diagonal, vectors);
     gather(&tau, 0, 0, whole, scalars);
-    const int columns = largest(c.n);
+    const int columns = c.n.most;
     for (int slab = 0; slab < pieces(columns, SLAB); slab++) {
         element *free_space = rest;
         const tile x = take_tile(&free_space, vectors.m, smaller(SLAB, columns - slab * SLAB));
@@ -140,8 +140,8 @@ static void larft_group(const void *task, const group *g, element *rest)
     matrices a, tau;
     locate(&a, &t->t, g);
     locate(&tau, &t->tau, g);
-    tau.m = lesser(tau.m, a.n);
-    const int k = largest(a.n);
+    tau.m = lesser_extent(tau.m, a.n);
+    const int k = a.n.most;
     const tile products = take_tile(&rest, k, k), scalars = take_tile(&rest, k, 1);
     gather(&a, 0, 0, upper, products);
     gather(&tau, 0, 0, whole, scalars);

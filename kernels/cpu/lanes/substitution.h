@@ -125,7 +125,7 @@ INLINE int slab_width(const matrices *b)
 static void solve_slabs(const tile_triangle *triangles, int count, shoal_scalar alpha,
                         const integers *exchanges, const matrices *b, element *rest)
 {
-    const int columns = largest(b->n);
+    const int columns = b->n.most;
     const int width = slab_width(b);
     for (int slab = 0; slab < pieces(columns, width); slab++) {
         const int j = slab * width;
@@ -148,12 +148,16 @@ static void locate_stripes(matrices *b, group *stripes, const view *v, const gro
     for (int l = 0; each > 1 && l < stripes->size; l++)
         stripes->position[l] = g->position[l / each];
     locate(b, v, stripes);
-    for (int l = 0; each > 1 && l < stripes->size; l++) {
-        const int width = pieces((int)b->n[l], each);
+    if (each == 1)
+        return;
+    integers columns = b->n.each;
+    for (int l = 0; l < stripes->size; l++) {
+        const int width = pieces((int)columns[l], each);
         const int first = l % each * width;
         b->address[l] += first * (b->by_rows ? b->step : b->line_stride[l]);
-        b->n[l] = clipped((int)b->n[l], first, width);
+        columns[l] = clipped((int)columns[l], first, width);
     }
+    b->n = extent_of(columns);
 }
 
 INLINE shape shape_of(const triangle *t)
@@ -166,12 +170,10 @@ INLINE tile take_square(element **rest, const view *v, shape s, const group *g, 
 {
     matrices a;
     locate(&a, v, g);
-    const integers order = b->m;
-    const int n = largest(order);
-    a.m = lesser(a.m, order);
-    a.n = lesser(a.n, order);
+    a.m = lesser_extent(a.m, b->m);
+    a.n = lesser_extent(a.n, b->m);
 
-    const tile gathered = take_tile(rest, n, n);
+    const tile gathered = take_tile(rest, b->m.most, b->m.most);
     gather(&a, 0, 0, s, gathered);
     return gathered;
 }
@@ -183,11 +185,11 @@ static void solve_group(const substitution *t, const group *g, const matrices *b
     const bool mirrored = paired && t->second.a.conjugated != t->first.a.conjugated;
     const shape s = paired && !mirrored ? whole : shape_of(&t->first);
     const tile a = take_square(&rest, &t->first.a, s, g, b);
-    const divisor *diagonal = s.strict ? NULL : take_divisors(&rest, a, b->m);
+    const divisor *diagonal = s.strict ? NULL : take_divisors(&rest, a, b->m.each);
     const tile_triangle pair[] = {
-        {a, t->first.upper, b->m, t->first.unit ? NULL : diagonal, g->ahead},
-        {mirrored ? tile_adjoint(a) : a, t->second.upper, b->m, t->second.unit ? NULL : diagonal,
-         g->ahead}};
+        {a, t->first.upper, b->m.each, t->first.unit ? NULL : diagonal, g->ahead},
+        {mirrored ? tile_adjoint(a) : a, t->second.upper, b->m.each,
+         t->second.unit ? NULL : diagonal, g->ahead}};
     solve_slabs(pair, 1 + paired, t->alpha, NULL, b, rest);
 }
 
@@ -198,7 +200,7 @@ static void trsm_group(const void *task, const group *g, element *rest)
     group stripes;
     matrices b;
     locate_stripes(&b, &stripes, &t->b, g);
-    if (any(b.n > 0))
+    if (b.n.most > 0)
         solve_group(t, &stripes, &b, rest);
     report_group(g, (integers){0}, (integers){0});
 }

@@ -17,7 +17,7 @@ typedef struct {
  * from all falling into the same few sets of the cache. */
 INLINE tile take_tile(element **rest, int m, int n)
 {
-    const tile t = {*rest, m, n, 1, m | 1, false};
+    const tile t = {*rest, m, n, 1, m % 16 == 0 ? m + 1 : m, false};
     *rest += t.column_stride * n;
     return t;
 }
@@ -92,12 +92,32 @@ static tile take_identity(element **rest, int m, int n)
     return t;
 }
 
-/* Exchanges row j with, in each lane, the row that `rows` names there. Lane by lane, this is twice
- * as quick as blending whole vectors. */
+INLINE void exchange_by_blending(tile t, int j, integers rows)
+{
+    for (int k = 0; k < t.n; k++) {
+        const element leaving = *at(t, j, k);
+        element coming = leaving;
+        integers distance = rows - j;
+        for (int i = j + 1; i < t.m; i++) {
+            const element x = *at(t, i, k);
+            distance -= 1;
+            coming = choose_element(distance == 0, x, coming);
+            *at(t, i, k) = choose_element(distance == 0, leaving, x);
+        }
+        *at(t, j, k) = coming;
+    }
+}
+
+/* Exchanges row j with, in each lane, the row that `rows` names there, which is no earlier. Unless
+ * few rows are left, going lane by lane is quicker than blending whole vectors. */
 static void exchange_row(const tile *t, int j, integers rows)
 {
     if (!any(rows != j))
         return;
+    if (t->m - j <= LANES) {
+        exchange_by_blending(*t, j, rows);
+        return;
+    }
     const tile row = tile_block(*t, j, 0, 1, t->n);
     ptrdiff_t other[LANES];
     UNROLLED

@@ -35,7 +35,7 @@ typedef enum { GATHER, SCATTER } direction;
 /* Neighbouring elements of one line of each member. Together they are a square of reals, or its
  * first columns, and the transpose of that is a piece of a tile. */
 typedef struct {
-    const offsets *lines;
+    const int64_t *lines; /* the address of one in each member */
     int64_t offset;
     const integers *lengths; /* in each lane; NULL if all have `length` */
     int length;
@@ -56,7 +56,7 @@ INLINE void gather_run(const run *r, int width)
     vector square[LANES];
     UNROLLED
     for (int l = 0; l < LANES; l++) {
-        const real *from = reals_at((*r->lines)[l] + r->offset);
+        const real *from = reals_at(r->lines[l] + r->offset);
         square[l] = width ? masked_load(from, lanes_of(r, l)) : load(from);
     }
     transpose_square(square, 1);
@@ -82,7 +82,7 @@ INLINE void scatter_run(const run *r, int width)
     transpose_rows(square, width ? width : LANES);
     UNROLLED
     for (int l = 0; l < LANES; l++) {
-        real *to = reals_at((*r->lines)[l] + r->offset);
+        real *to = reals_at(r->lines[l] + r->offset);
         if (width)
             masked_store(to, lanes_of(r, l), square[l]);
         else
@@ -119,17 +119,20 @@ INLINE void move_lines(direction d, int parts, bool even, const matrices *a, int
 {
     const int64_t step = a->step, stride = even ? a->line_stride[0] : 0;
     const int longest = step == parts * (int64_t)sizeof(real) ? LANES / parts : 1;
-    const integers length = (a->by_rows ? a->n : a->m) - start;
-    const integers count = (a->by_rows ? a->m : a->n) - line;
-    offsets lines = a->address + a->line_stride * line + step * start;
-    run r = {&lines, .parts = parts, .conjugate = a->conjugated, .stride = t.row_stride};
+    const integers length = (a->by_rows ? a->n : a->m).each - start;
+    const integers count = (a->by_rows ? a->m : a->n).each - line;
+    int64_t lines[LANES];
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        lines[l] = a->address[l] + (even ? 0 : a->line_stride[l] * line);
+    run r = {lines, .parts = parts, .conjugate = a->conjugated, .stride = t.row_stride};
 
     for (int j = 0; j < t.n; j++) {
         const int end = end_row(s, j, t.m);
         for (int i = first_row(s, j); i < end; i += r.length) {
             /* Runs end where they would in a whole line, which may well be on a cache line. */
             r.length = smaller(longest - (i & (longest - 1)), end - i);
-            r.offset = i * step + j * stride;
+            r.offset = ((int64_t)start + i) * step + ((int64_t)line + j) * stride;
             r.first = at(t, i, j);
             if (even) {
                 move_even_run(d, &r);
@@ -141,8 +144,8 @@ INLINE void move_lines(direction d, int parts, bool even, const matrices *a, int
             }
         }
         fetch_ahead(a->ahead, 1 + (int64_t)(end - first_row(s, j)) * PARTS * 3 / 4);
-        if (!even)
-            lines += a->line_stride;
+        for (int l = 0; !even && l < LANES; l++)
+            lines[l] += a->line_stride[l];
     }
 }
 
@@ -151,11 +154,17 @@ INLINE void transfer(direction d, int parts, const matrices *a, int row, int col
                      tile t)
 {
     const bool even =
-        parts == PARTS && a->same_stride && !any((a->m - row < t.m) | (a->n - column < t.n));
+        parts == PARTS && a->same_stride && a->m.least - row >= t.m && a->n.least - column >= t.n;
     const int start = a->by_rows ? column : row, line = a->by_rows ? row : column;
     if (a->by_rows) {
         t = tile_transpose(t);
         s.part = transposed_part(s.part);
+    }
+    /* Short lines that follow each other, in the members and in the tile, make one long one. */
+    if (even && s.part == SHOAL_FULL && t.m < 2 * LANES && a->line_stride[0] == t.m * a->step &&
+        t.column_stride == t.m * t.row_stride && t.n <= 2 * SLAB) {
+        t.m *= t.n;
+        t.n = 1;
     }
     if (even)
         move_lines(d, parts, true, a, start, line, s, t);

@@ -26,7 +26,7 @@ static void trmm_group(const void *task, const group *g, element *rest)
     group stripes;
     matrices b;
     locate_stripes(&b, &stripes, &t->b, g);
-    const int columns = largest(b.n);
+    const int columns = b.n.most;
     if (columns == 0)
         return;
     const tile a = take_square(&rest, &t->first.a, shape_of(&t->first), &stripes, &b);

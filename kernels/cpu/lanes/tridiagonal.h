@@ -13,7 +13,7 @@ INLINE tile diagonal_of(tile a, int first_row)
 
 static tile take_hermitian(element **rest, const matrices *a)
 {
-    const int n = largest(a->n);
+    const int n = a->n.most;
     const tile t = take_tile(rest, n, n);
     gather(a, 0, 0, lower_triangle, t);
     for (int j = 0; j < n; j++)
@@ -88,8 +88,8 @@ static void hetrd_group(const void *task, const group *g, element *rest)
     const tile reduced = take_hermitian(&rest, &a);
     scatter(tridiagonalize(&rest, reduced), whole, &tau, 0, 0);
     scatter(reduced, lower_triangle, &a, 0, 0);
-    store_reals(diagonal_of(reduced, 0), &t->d, g, a.n > 0);
-    store_reals(diagonal_of(reduced, 1), &t->e, g, a.n > 0);
+    store_reals(diagonal_of(reduced, 0), &t->d, g, a.n.each > 0);
+    store_reals(diagonal_of(reduced, 1), &t->e, g, a.n.each > 0);
 }
 
 #endif
