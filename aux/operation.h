@@ -36,6 +36,8 @@ typedef enum {
     OP_INERTIA,
     OP_LASCL_2X2,
     OP_RESCALE,
+    OP_LATRD,
+    OP_STEDC,
     OP_COUNT
 } operation;
 

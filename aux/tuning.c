@@ -1,6 +1,8 @@
 /* Looks problems up in a tuning table. */
 #include "aux/tuning.h"
 
+enum { MAX_STEDC_ORDER = 46000 }; /* beyond it, the workspace is more than LAPACK can count */
+
 bool speaks_of(const rule *r, problem p)
 {
     return (r->types >> p.type & 1) && (p.variable ? !(r->types & ONLY_FIXED) : !r->only_variable);
@@ -22,6 +24,8 @@ static bool can_run(const struct device *d, const plan *p)
     case OP_GETRF:
     case OP_GEQRF:
         return asked->beside > 0 || (asked->breadth > p->parameter && asked->order > 0);
+    case OP_HEEV:
+        return asked->order > p->parameter && asked->order <= MAX_STEDC_ORDER;
     case OP_UNMQR:
     case OP_FRONT_LU:
     case OP_FRONT_CHOLESKY:

@@ -1,4 +1,4 @@
-/* The routines that only move data. */
+/* The routines that only move or scale data. */
 #include "batched/drivers.h"
 
 void copy_driver(call *c, const void *task)
@@ -10,4 +10,9 @@ void copy_driver(call *c, const void *task)
 void pointers_driver(call *c, const void *task)
 {
     launch(c, plan_for(c, OP_POINTERS, 0, 0), task);
+}
+
+void rescale(call *c, rescaling_step step, view a, view factor, shoal_uplo part)
+{
+    launch(c, plan_for(c, OP_RESCALE, a.m, a.n), &(rescaling){a, factor, step, part});
 }

@@ -68,6 +68,8 @@ typedef struct {
 
 driver front_ldl_driver, ldl_forward_driver, ldl_backward_driver;
 
+void rescale(call *c, rescaling_step step, view a, view factor, shoal_uplo part);
+
 /* B = T^-1 B. */
 void solve_with(call *c, triangle t, view b);
 
@@ -78,8 +80,9 @@ void multiply_by(call *c, double alpha, triangle t, view b);
 void accumulate_product(call *c, double alpha, view a, view b, view result, shoal_uplo part);
 void subtract_product(call *c, view a, view b, view result, shoal_uplo part);
 
-/* The lower triangle of the result gains alpha A A^H, and gets a real diagonal. */
-void add_hermitian_product(call *c, double alpha, view a, view result);
+/* The lower triangle of the result gains alpha A B^H, which is Hermitian, and gets a real diagonal.
+ */
+void add_hermitian_product(call *c, double alpha, view a, view b, view result);
 
 /* The solves that follow a factorization: B = A^-1 B, given the factors in A. */
 substitution cholesky_solve(view a, view b);

@@ -67,7 +67,7 @@ void front_cholesky_driver(call *c, const void *task)
     }
     potrf_driver(c, &(factorization){.a = t->a11});
     solve_with(c, (triangle){.a = t->a11}, adjoint(t->a21));
-    add_hermitian_product(c, -1, t->a21, t->a22);
+    add_hermitian_product(c, -1, t->a21, t->a21, t->a22);
     cholesky_forward_driver(c, t);
 }
 

@@ -29,10 +29,10 @@ void subtract_product(call *c, view a, view b, view result, shoal_uplo part)
     accumulate_product(c, -1, a, b, result, part);
 }
 
-void add_hermitian_product(call *c, double alpha, view a, view result)
+void add_hermitian_product(call *c, double alpha, view a, view b, view result)
 {
     product update =
-        update_of(alpha, a, adjoint(block(a, 0, 0, result.n, a.n)), result, SHOAL_LOWER);
+        update_of(alpha, a, adjoint(block(b, 0, 0, result.n, a.n)), result, SHOAL_LOWER);
     update.real_diagonal = true;
     gemm_driver(c, &update);
 }

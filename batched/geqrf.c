@@ -31,11 +31,6 @@ void geqlf_driver(call *c, const void *task)
     geqrf_driver(c, &(qr_system){.a = a, .tau = tau});
 }
 
-static void rescale(call *c, rescaling_step step, view a, view factor, bool upper)
-{
-    launch(c, plan_for(c, OP_RESCALE, a.m, a.n), &(rescaling){a, factor, step, upper});
-}
-
 /* A and B are scaled meanwhile, or R and Q^H B could overflow, or lose digits as subnormals. */
 static void solve_in_steps(call *c, const qr_system *t)
 {
@@ -43,10 +38,10 @@ static void solve_in_steps(call *c, const qr_system *t)
     const view top = rows_beside(c, t->b, tau, 0);
     const view a_factor = take_packed(c, SHOAL_D, 1, 1), b_factor = take_packed(c, SHOAL_D, 1, 1);
 
-    rescale(c, FIND_FACTOR, t->a, a_factor, false);
+    rescale(c, FIND_FACTOR, t->a, a_factor, SHOAL_FULL);
     geqrf_driver(c, &(qr_system){.a = t->a, .tau = tau});
     launch(c, plan_for(c, OP_CHECK_RANK, t->a.n, 0), t);
-    rescale(c, FIND_FACTOR, t->least_norm ? top : t->b, b_factor, false);
+    rescale(c, FIND_FACTOR, t->least_norm ? top : t->b, b_factor, SHOAL_FULL);
     if (t->least_norm) {
         solve_with(c, (triangle){.a = adjoint(t->a)}, top);
         copy_driver(c, &(copying){.to = rows_below(c, t->b, top), .part = SHOAL_FULL});
@@ -55,9 +50,9 @@ static void solve_in_steps(call *c, const qr_system *t)
         unmqr_driver(c, &(reflection){t->a, tau, t->b, true});
         solve_with(c, (triangle){.a = t->a, .upper = true}, top);
     }
-    rescale(c, DIVIDE_BY_FACTOR, t->b, b_factor, false);
-    rescale(c, MULTIPLY_BY_FACTOR, t->least_norm ? t->b : top, a_factor, false);
-    rescale(c, DIVIDE_BY_FACTOR, t->a, a_factor, true);
+    rescale(c, DIVIDE_BY_FACTOR, t->b, b_factor, SHOAL_FULL);
+    rescale(c, MULTIPLY_BY_FACTOR, t->least_norm ? t->b : top, a_factor, SHOAL_FULL);
+    rescale(c, DIVIDE_BY_FACTOR, t->a, a_factor, SHOAL_UPPER);
 }
 
 /* Takes the members that are tall in `a`. */

@@ -30,7 +30,7 @@ static void invert_by_halves(call *c, quadrants a, bool upper, bool unit)
 static void multiply_by_halves(call *c, quadrants a)
 {
     take_step(c, MULTIPLY_BY_ADJOINT, (triangle){.a = a.top_left});
-    add_hermitian_product(c, 1, adjoint(a.bottom_left), a.top_left);
+    add_hermitian_product(c, 1, adjoint(a.bottom_left), adjoint(a.bottom_left), a.top_left);
     multiply_by(c, 1, (triangle){.a = adjoint(a.bottom_right), .upper = true}, a.bottom_left);
     take_step(c, MULTIPLY_BY_ADJOINT, (triangle){.a = a.bottom_right});
 }

@@ -34,6 +34,6 @@ void potrf_driver(call *c, const void *task)
 
     factor(c, a.top_left, t->first_column);
     solve_with(c, (triangle){.a = a.top_left}, adjoint(a.bottom_left));
-    add_hermitian_product(c, -1, a.bottom_left, a.bottom_right);
+    add_hermitian_product(c, -1, a.bottom_left, a.bottom_left, a.bottom_right);
     factor(c, a.bottom_right, t->first_column + k);
 }

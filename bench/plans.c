@@ -74,7 +74,7 @@ void request_plan(plan_list *list, const char *text, origin at)
 /* Its parameter is then their width, and no panel is split again. */
 static bool splits_into_panels(operation op)
 {
-    return op == OP_GEQRF || op == OP_UNMQR || op == OP_HETRF;
+    return op == OP_GEQRF || op == OP_UNMQR || op == OP_HETRF || op == OP_HETRD || op == OP_HEEV;
 }
 
 void plans_for(plan_list *list, const plan_list *requested, const shoal_queue *queue,

@@ -155,11 +155,11 @@ typedef enum {
     DIVIDE_BY_FACTOR
 } rescaling_step;
 
-/* OP_RESCALE: a step on all of A, or on its upper triangle. `factor` is one double a member. */
+/* OP_RESCALE: a step on a part of A. `factor` is one double a member. */
 typedef struct {
     view a, factor;
     rescaling_step step;
-    bool upper;
+    shoal_uplo part;
 } rescaling;
 
 /* OP_UNMQR: C becomes Q C or Q^H C. V has as many rows as C, and Q as many reflectors as both V and
@@ -180,11 +180,25 @@ typedef struct {
     view a, d, e, tau;
 } reduction;
 
+/* OP_LATRD: the first steps of a reduction, one for every two columns of L and R, after which the
+ * rest of A has yet to lose L R^H. Step j makes columns 2j and 2j + 1: v and w in L, and w and v in
+ * R. These three matrices are column-major, not conjugated, and have the same rows. */
+typedef struct {
+    reduction lower;
+    view l, r;
+} reduction_panel;
+
 /* OP_HEEV: shoal_heev for the lower triangle. `vectors` may be absent, or lie where A does.
  * Reports.
  */
 typedef struct {
     view a, values, vectors;
 } eigenproblem;
+
+/* OP_STEDC: the eigenproblem of a real tridiagonal matrix that has been multiplied by OP_RESCALE's
+ * `factor`. d and e have no gaps, and are overwritten. `vectors` may be absent. Reports. */
+typedef struct {
+    view d, e, factor, values, vectors;
+} tridiagonal_eigenproblem;
 
 #endif

@@ -51,6 +51,30 @@ Test(neighbours, with_more_reflectors_do_not_change_the_sign_of_a_zero)
     }
 }
 
+/* Large enough for the reduction's products to be cut into pieces. */
+static void find_eigenvectors(int threads, int order, float *a)
+{
+    float w[order];
+    int info = -1;
+    for (int e = 0; e < order * order; e++)
+        a[e] = sinf((float)e * (float)e);
+    omp_set_num_threads(threads);
+    cr_assert_eq(shoal_heev(queue, SHOAL_VECTORS, SHOAL_LOWER,
+                            shoal_row_major(SHOAL_S, a, order, order, 1),
+                            shoal_row_major(SHOAL_S, w, order, 1, 1), &info),
+                 SHOAL_OK);
+    cr_assert_eq(info, 0);
+}
+
+Test(neighbours, that_help_with_a_lone_eigenproblem_change_no_bit)
+{
+    enum { ORDER = 333 };
+    static float alone[ORDER * ORDER], helped[ORDER * ORDER];
+    find_eigenvectors(1, ORDER, alone);
+    find_eigenvectors(4, ORDER, helped);
+    cr_expect_arr_eq(helped, alone, sizeof alone);
+}
+
 static size_t scratch_of_a_tall_qr(int threads, int rows, int columns)
 {
     float untouched[1];

@@ -37,7 +37,8 @@ static inline shoal_uplo transposed_part(shoal_uplo part)
 /* team.c: the back end's `spread`. */
 void spread_over_threads(call *c, driver *run, const void *task, double footprint);
 
-/* One of the independent pieces of a product. It has as much scratch as the kernel to itself. */
+/* One of the independent pieces of a kernel. Those of OP_GEMM have as much scratch as the kernel
+ * to themselves, and others none. */
 typedef void piece_of_work(const void *work, int64_t piece, void *scratch);
 
 /* team.c: runs pieces 0 to count - 1, with the help of the threads that have run out of members. */
@@ -57,13 +58,13 @@ extern const kernel cpu_extend, cpu_add_entries;
 extern const kernel cpu_blas_gemm;
 
 /* lapack.c */
-extern const kernel cpu_lapack_hetrd, cpu_lapack_heev;
+extern const kernel cpu_lapack_stedc;
 
 /* indefinite.c */
 extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_inertia, cpu_lascl_2x2;
 
 /* instances.c */
-extern const kernel cpu_columns_gemm, cpu_columns_trsm;
+extern const kernel cpu_columns_gemm, cpu_columns_trsm, cpu_columns_latrd;
 extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
     cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_front_lu,
     cpu_lanes_front_cholesky, cpu_lanes_invert, cpu_lanes_geqrf, cpu_lanes_check_rank,

@@ -189,7 +189,7 @@ static void run_check_diagonal(call *c, const plan *p, const void *task)
                first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
 }
 
-static double safe_factor(shoal_type type, member a)
+static double safe_factor(shoal_type type, shoal_uplo uplo, member a)
 {
     const bool single = real_type(type) == SHOAL_S;
     const double epsilon = single ? FLT_EPSILON : DBL_EPSILON;
@@ -197,7 +197,7 @@ static double safe_factor(shoal_type type, member a)
     double size = 0;
     for (int j = 0; j < a.n; j++)
         for (int i = 0; i < a.m; i++)
-            for (int part = 0; part <= is_complex(type); part++) {
+            for (int part = 0; in_part(uplo, i, j) && part <= is_complex(type); part++) {
                 const double x = fabs(get(type, address(a, i, j), part));
                 size = x > size ? x : size;
             }
@@ -212,11 +212,11 @@ static void run_rescale(call *c, const plan *p, const void *task)
         const member a = member_at(&t->a, position);
         double *stored = (double *)member_at(&t->factor, position).data;
         if (t->step == FIND_FACTOR)
-            *stored = safe_factor(c->type, a);
+            *stored = safe_factor(c->type, t->part, a);
         const double factor = t->step == DIVIDE_BY_FACTOR ? 1 / *stored : *stored;
         for (int j = 0; factor != 1 && j < a.n; j++)
-            for (int i = 0; i < (t->upper ? smaller(j + 1, a.m) : a.m); i++)
-                for (int part = 0; part <= is_complex(c->type); part++)
+            for (int i = 0; i < a.m; i++)
+                for (int part = 0; in_part(t->part, i, j) && part <= is_complex(c->type); part++)
                     put(c->type, address(a, i, j), part,
                         factor * get(c->type, address(a, i, j), part));
     }

@@ -120,3 +120,21 @@ const kernel cpu_columns_trsm = {.op = OP_TRSM,
                                  .parameters = {128, 256, 512},
                                  .scratch_bytes = solve_scratch_bytes,
                                  .run = solve_by_columns};
+
+static void reduce_by_columns(call *c, const plan *p, const void *task)
+{
+    instance_for(p)->reduce_panels(c, p, task);
+}
+
+static size_t reduction_scratch_bytes(const device *d, const plan *p)
+{
+    (void)d;
+    const member columns = reduction_columns(p);
+    return (size_t)columns.n * (size_t)columns.column_stride;
+}
+
+const kernel cpu_columns_latrd = {.op = OP_LATRD,
+                                  .name = "columns",
+                                  .parameters = {128, 256, 512},
+                                  .scratch_bytes = reduction_scratch_bytes,
+                                  .run = reduce_by_columns};

@@ -266,6 +266,23 @@ INLINE vector shuffle(vector x, vector y, integers from)
 #endif
 }
 
+/* These two give their result in every lane. */
+INLINE vector sum_of_lanes(vector x)
+{
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++)
+        x += shuffle(x, x, lane_numbers() ^ 1 << level);
+    return x;
+}
+
+INLINE vector maximum_of_lanes(vector x)
+{
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++)
+        x = maximum(x, shuffle(x, x, lane_numbers() ^ 1 << level));
+    return x;
+}
+
 /* One step of a transposition: rows i and i + size exchange blocks of `size` across the diagonal.
  */
 INLINE void exchange_blocks(vector rows[LANES], int i, int size)

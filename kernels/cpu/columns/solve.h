@@ -1,11 +1,9 @@
 /* Triangular solves, a member and a right-hand side at a time, at the speed at which the triangle
- * can be read. They advance by the unknowns that fill a vector. Within such a panel, one number is
- * an `element` whose lanes all agree. */
+ * can be read. They advance by the unknowns that fill a vector. */
 #ifndef KERNELS_CPU_COLUMNS_SOLVE_H
 #define KERNELS_CPU_COLUMNS_SOLVE_H
 
-#include "kernels/cpu/columns/block.h"
-#include "kernels/cpu/lanes/element.h"
+#include "kernels/cpu/columns/vectors.h"
 
 typedef struct {
     member a;
@@ -17,19 +15,6 @@ typedef struct {
 typedef struct {
     int first, end;
 } span;
-
-INLINE element number_at(member a, int i, int j)
-{
-    const real *parts = (const real *)address(a, i, j);
-    return element_of(broadcast(parts[0]), broadcast(parts[PARTS - 1]));
-}
-
-INLINE void store_number(member a, int i, int j, element x)
-{
-    real *parts = (real *)address(a, i, j);
-    parts[PARTS - 1] = im(x)[0];
-    parts[0] = re(x)[0];
-}
 
 /* A vector of A's elements from (i, j) on, of which `left` exist. The next panel's is due. */
 INLINE vector load_from_triangle(const triangular_system *s, int i, int j, int left)
@@ -62,22 +47,22 @@ enum { TOGETHER = 4 }; /* vectors, whose sums do not wait for each other */
 INLINE void subtract_from_rows(const triangular_system *s, span panel, const element *x, int i,
                                int rows, int count)
 {
-    vector sums[TOGETHER];
+    vector sum[TOGETHER];
     UNROLLED
     for (int v = 0; v < count; v++)
-        sums[v] = load((real *)address(s->x, i + v * VECTOR_ROWS, 0));
+        sum[v] = load((real *)address(s->x, i + v * VECTOR_ROWS, 0));
     for (int j = panel.first; j < panel.end; j++, x++) {
         UNROLLED
         for (int v = 0; v < count; v++) {
             const vector a = load_from_triangle(s, i + v * VECTOR_ROWS, j, rows);
-            sums[v] = multiply_add(-a, re(*x), sums[v]);
+            sum[v] = multiply_add(-a, re(*x), sum[v]);
             if (COMPLEX)
-                sums[v] = multiply_add(-swap_parts(a), im(*x), sums[v]);
+                sum[v] = multiply_add(-swap_parts(a), im(*x), sum[v]);
         }
     }
     UNROLLED
     for (int v = 0; v < count; v++)
-        store((real *)address(s->x, i + v * VECTOR_ROWS, 0), sums[v]);
+        store((real *)address(s->x, i + v * VECTOR_ROWS, 0), sum[v]);
 }
 
 /* Takes a solved panel out of the later rows, down its columns. */
@@ -93,15 +78,6 @@ INLINE void subtract_panel(const triangular_system *s, span panel, span later)
         subtract_from_rows(s, panel, x, i, VECTOR_ROWS, TOGETHER);
     for (; i < later.end; i += VECTOR_ROWS)
         subtract_from_rows(s, panel, x, i, later.end - i, 1);
-}
-
-/* In every lane. */
-INLINE vector sum_of_lanes(vector x)
-{
-    UNROLLED
-    for (int level = 0; level < __builtin_ctz(LANES); level++)
-        x += shuffle(x, x, lane_numbers() ^ 1 << level);
-    return x;
 }
 
 /* Takes the earlier unknowns out of a panel, along its rows. */

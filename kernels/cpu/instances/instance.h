@@ -1,6 +1,7 @@
 /* One instance of the vector code. The file that includes this defines its name, INSTANCE; the
  * REAL_BITS and the PARTS of an element; and VECTOR_BITS. */
 #include "kernels/cpu/columns/product.h"
+#include "kernels/cpu/columns/reduction.h"
 #include "kernels/cpu/columns/solve.h"
 #include "kernels/cpu/lanes/covariance.h"
 #include "kernels/cpu/lanes/eigen.h"
@@ -41,4 +42,4 @@ static void run_leaf(operation op, const call *c, const void *task, void *memory
         leaves[op](task, &g, memory);
 }
 
-const instance INSTANCE = {run_leaf, run_if_tiny, multiply_columns, solve_columns};
+const instance INSTANCE = {run_leaf, run_if_tiny, multiply_columns, solve_columns, reduce_panels};

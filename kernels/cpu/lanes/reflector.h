@@ -23,29 +23,46 @@ INLINE vector scaled_squares(tile x, vector scale)
     return sum;
 }
 
-/* LAPACK's larfg: overwrites a column with beta and the rest of v, and returns tau. The column is
- * scaled to the size of 1 first, which is exact. */
-static element make_reflector(tile column)
+/* A column is scaled to the size of 1 first, which is exact. `size` is the largest under `first`.
+ */
+INLINE vector scale_for_reflector(element first, vector size)
 {
-    const tile x = tile_block(column, 1, 0, column.m, 1);
-    const element first = *at(column, 0, 0), zero = from_real(broadcast(0));
-    const vector size = largest_magnitude(x);
-    const vector unit = power_of_2(maximum(size, magnitude(first))), scale = inverse_power(unit);
-    const element alpha = times_real(first, scale);
-    const vector squares = scaled_squares(x, scale);
-    const integers needed = (size + squares != 0) | (im(first) != 0);
+    return inverse_power(power_of_2(maximum(size, magnitude(first))));
+}
 
+/* The rest of v is the rest of the scaled column, times `factor`. */
+typedef struct {
+    vector beta;
+    element tau, factor;
+} reflector;
+
+/* `squares` is their sum, in the scaled column under `first`. */
+INLINE reflector reflector_of(element first, vector size, vector scale, vector squares)
+{
+    const element alpha = times_real(first, scale), zero = from_real(broadcast(0));
+    const integers needed = (size + squares != 0) | (im(first) != 0);
     const vector norm = square_root(squares + squared_modulus(alpha));
     const vector beta = choose(re(alpha) < 0, norm, -norm);
     const element gap = element_of(re(alpha) - beta, im(alpha));
     const element reciprocal = COMPLEX
                                    ? times_real(conjugate_if(true, gap), 1 / squared_modulus(gap))
                                    : from_real(1 / re(gap));
-    const element factor = choose_element(needed, reciprocal, zero);
+    return (reflector){choose(needed, beta * inverse_power(scale), re(first)),
+                       choose_element(needed, element_of(-re(gap) / beta, -im(gap) / beta), zero),
+                       choose_element(needed, reciprocal, zero)};
+}
+
+/* LAPACK's larfg: overwrites a column with beta and the rest of v, and returns tau. */
+static element make_reflector(tile column)
+{
+    const tile x = tile_block(column, 1, 0, column.m, 1);
+    const element first = *at(column, 0, 0);
+    const vector size = largest_magnitude(x), scale = scale_for_reflector(first, size);
+    const reflector r = reflector_of(first, size, scale, scaled_squares(x, scale));
     for (int i = 0; i < x.m; i++)
-        *at(x, i, 0) = times(times_real(*at(x, i, 0), scale), factor);
-    *at(column, 0, 0) = from_real(choose(needed, beta * unit, re(first)));
-    return choose_element(needed, element_of(-re(gap) / beta, -im(gap) / beta), zero);
+        *at(x, i, 0) = times(times_real(*at(x, i, 0), scale), r.factor);
+    *at(column, 0, 0) = from_real(r.beta);
+    return r.tau;
 }
 
 /* Applies reflector j to `width` columns of C, a constant. */
