@@ -83,13 +83,20 @@ const kernel cpu_lanes_unmqr = LANES_KERNEL(OP_UNMQR);
 const kernel cpu_lanes_hetrd = LANES_KERNEL(OP_HETRD);
 const kernel cpu_lanes_heev = LANES_KERNEL(OP_HEEV);
 
-enum { COLUMNS_TILE = 192 }; /* a multiple of the rows in any instance's strip */
+enum { COLUMNS_TILE = 192 }; /* half of it is a multiple of the rows in any instance's strip */
+
+/* A lone product that would be one tile is cut in four, for other threads to help with. */
+static int columns_tile(const problem *p)
+{
+    const bool lone = p->count == 1 && p->order <= COLUMNS_TILE && p->breadth > COLUMNS_TILE / 2;
+    return lone ? COLUMNS_TILE / 2 : COLUMNS_TILE;
+}
 
 static void multiply_by_columns(call *c, const plan *p, const void *task)
 {
     const instance *code = instance_for(p);
     if (!code->run_if_tiny(OP_GEMM, c, task))
-        multiply_members(c, p, task, code->multiply_columns, COLUMNS_TILE, true);
+        multiply_members(c, p, task, code->multiply_columns, columns_tile(&p->problem), true);
 }
 
 static size_t product_scratch_bytes(const device *d, const plan *p)
