@@ -28,7 +28,7 @@ static reflector make_spelled_reflector(member column)
     return r;
 }
 
-/* Column k of `terms` is what stripe k of A's columns adds to A v, the diagonal aside. */
+/* Column k of `terms` is what stripe k of A's columns adds to -A v, the diagonal aside. */
 typedef struct {
     member a, v, terms;
     int width;
@@ -42,11 +42,11 @@ static void multiply_stripe(const void *work, int64_t stripe, void *memory)
     const member v = member_block(p->v, j, 0, INT_MAX, 1);
     const member sum = member_block(p->terms, j, (int)stripe, v.m, 1);
     clear_column(sum);
-    add_hermitian_columns(member_block(p->a, j, j, v.m, p->width), v, sum);
+    subtract_both_ways(member_block(p->a, j, j, v.m, p->width), v, sum);
 }
 
-/* Returns A v, in the first column of `terms`. */
-static member multiply_hermitian(const call *c, const plan *p, member a, member v, member terms)
+/* Returns -A v, in the first column of `terms`. */
+static member negated_product_of(const call *c, const plan *p, member a, member v, member terms)
 {
     const int width = a.n > ALONE_ORDER ? STRIPE_COLUMNS : a.n;
     const member y = member_block(terms, 0, 0, a.n, 1);
@@ -57,11 +57,11 @@ static member multiply_hermitian(const call *c, const plan *p, member a, member 
     for (int i = 0; i < a.n; i++)
         store_number(
             y, i, 0,
-            plus(number_at(y, i, 0), times_real(number_at(v, i, 0), re(number_at(a, i, i)))));
+            minus(number_at(y, i, 0), times_real(number_at(v, i, 0), re(number_at(a, i, i)))));
     return y;
 }
 
-/* y becomes w = tau y - |tau|^2 (v^H y) v / 2. */
+/* y, which is -A v, becomes w = tau A v - |tau|^2 (v^H A v) v / 2. */
 static void finish_partner(member y, member v, element tau)
 {
     vector form = broadcast(0);
@@ -69,20 +69,12 @@ static void finish_partner(member y, member v, element tau)
         form = multiply_add(load_rows(v, i), load_rows(y, i), form);
     const vector shift = sum_of_lanes(form) * squared_modulus(tau) / 2;
     for (int i = 0; i < y.m; i += VECTOR_ROWS)
-        store_rows(y, i, multiply_add(-shift, load_rows(v, i), times_number(load_rows(y, i), tau)));
+        store_rows(y, i, multiply_add(shift, load_rows(v, i), times_number(-load_rows(y, i), tau)));
 }
 
 static void store_real(const view *to, int position, int i, vector x)
 {
     *(real *)address(member_at(to, position), i, 0) = x[0];
-}
-
-/* y loses L z, where z is short and is overwritten. */
-static void subtract_combination(member l, member z, member y)
-{
-    for (int k = 0; k < l.n; k += VECTOR_ROWS)
-        store_rows(z, k, -load_rows(z, k));
-    add_columns(l, z, y);
 }
 
 /* `columns` has room for v, z and the terms. */
@@ -114,9 +106,9 @@ static void reduce_column(const call *c, const plan *p, const reduction_panel *t
     store_number(member_at(&t->lower.tau, position), j, 0,
                  conjugate_if(t->lower.tau.conjugated, h.tau));
 
-    const member w = multiply_hermitian(c, p, rest, v, member_block(columns, 0, 2, v.m, INT_MAX));
+    const member w = negated_product_of(c, p, rest, v, member_block(columns, 0, 2, v.m, INT_MAX));
     clear_column(z);
-    add_adjoint_rows(member_block(r, 1, 0, v.m, z.m), v, z);
+    subtract_projection(member_block(r, 1, 0, v.m, z.m), v, z);
     subtract_combination(member_block(l, 1, 0, v.m, z.m), z, w);
     finish_partner(w, v, h.tau);
     for (int k = 0; k < 2; k++) {

@@ -64,8 +64,8 @@ enum { ABREAST = VECTOR_ROWS < 4 ? VECTOR_ROWS : 4 };
 /* One pass over A. The flags are constants. */
 typedef struct {
     member a, x, y, u, z;
-    bool combines; /* y gains A x */
-    bool projects; /* z gains A^H u */
+    bool combines; /* y loses A x */
+    bool projects; /* z loses A^H u */
     bool strict;   /* only what lies under A's diagonal counts */
 } matrix_vector;
 
@@ -99,7 +99,8 @@ INLINE void pass_columns(const matrix_vector *p, int j, int count)
     column_pass s = {j, count, .straight = {{0}}};
     UNROLLED
     for (int k = 0; k < count; k++)
-        s.x[k] = p->combines ? number_at(p->x, j + k, 0) : from_real(broadcast(0));
+        s.x[k] = p->combines ? times_real(number_at(p->x, j + k, 0), broadcast(-1))
+                             : from_real(broadcast(0));
     int i = p->strict ? j + 1 : 0;
     if (p->strict && i < p->a.m) {
         pass_rows(p, &s, i, smaller(p->a.m - i, VECTOR_ROWS), true);
@@ -115,7 +116,7 @@ INLINE void pass_columns(const matrix_vector *p, int j, int count)
     for (int k = 0; k < count; k++) {
         const element sum = element_of(sum_of_lanes(s.straight[k]),
                                        sum_of_lanes(s.crossed[k] * alternating(1, -1)));
-        store_number(p->z, j + k, 0, plus(number_at(p->z, j + k, 0), sum));
+        store_number(p->z, j + k, 0, minus(number_at(p->z, j + k, 0), sum));
     }
 }
 
@@ -129,20 +130,20 @@ INLINE void pass_matrix(matrix_vector p)
         pass_columns(&p, j, 1);
 }
 
-/* y gains A x. */
-static void add_columns(member a, member x, member y)
+/* y loses A x. */
+static void subtract_combination(member a, member x, member y)
 {
     pass_matrix((matrix_vector){.a = a, .x = x, .y = y, .combines = true});
 }
 
-/* z gains A^H u. */
-static void add_adjoint_rows(member a, member u, member z)
+/* z loses A^H u. */
+static void subtract_projection(member a, member u, member z)
 {
     pass_matrix((matrix_vector){.a = a, .u = u, .z = z, .projects = true});
 }
 
-/* y gains (L + L^H) x, where L is A under its diagonal, and has zeros for any further columns. */
-static void add_hermitian_columns(member a, member x, member y)
+/* y loses (L + L^H) x, where L is A under its diagonal, and has zeros for any further columns. */
+static void subtract_both_ways(member a, member x, member y)
 {
     pass_matrix((matrix_vector){a, x, y, x, y, .combines = true, .projects = true, .strict = true});
 }
