@@ -93,10 +93,11 @@ INLINE void sum_block(const column_block *block, int index, column_sums *s)
 /* From the sums of A times B's real parts and times its imaginary ones. */
 INLINE vector combined(const column_block *block, const vector sums[PARTS])
 {
+    if (!COMPLEX)
+        return sums[0];
     const real a = block->a_sign, b = block->b_sign;
-    return COMPLEX ? multiply_add(swap_parts(sums[PARTS - 1]), alternating(-a * b, b),
-                                  sums[0] * alternating(1, a))
-                   : sums[0];
+    return multiply_add(swap_parts(sums[PARTS - 1]), alternating(-a * b, b),
+                        sums[0] * alternating(1, a));
 }
 
 INLINE real *vector_in(member c, int vectors, int e)
