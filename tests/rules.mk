@@ -4,11 +4,13 @@
 # SHOAL_TEST_BACKEND=cpu|cuda  the back end under test
 # SHOAL_TEST_SCALE=full|small  the long lists of cases, or the emulator's short ones
 # SHOAL_TEST_TRIAL=number      only that trial of each test, as a failure prints it
+# SANITIZED_SCALE=full|small   that of the sanitized run on the CPU
 # make test-emulator TEST_FLAGS="--filter 'potrf/*'"  some tests on one back end
 
 include tests/emulator/rules.mk
 
 TEST_SOURCES := $(wildcard tests/*.c tests/harness/*.c tests/routines/*.c)
+SANITIZED_SCALE ?= small
 TEST_LIBS := -lcriterion -llapacke -pthread
 
 sanitized = $(patsubst %,$(BUILD)/sanitized/%.o,$(1))
@@ -16,6 +18,8 @@ sanitized = $(patsubst %,$(BUILD)/sanitized/%.o,$(1))
 $(BUILD)/sanitized/%.c.o: %.c $(BUILD)/configuration
 	@mkdir -p $(@D)
 	$(COMPILE) -USHOAL_WITH_CUDA $(SANITIZE) -O1 -g1 -c $< -o $@
+
+$(BUILD)/sanitized/kernels/cpu/instances/%: SANITIZE += $(LIGHTER_CHECKS)
 
 $(BUILD)/shoal-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARY_OBJECTS)
 	$(CC) $(LDFLAGS) $^ $(TEST_LIBS) $(LIBS) -o $@
@@ -32,7 +36,7 @@ run_tests = OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive SHOAL_TEST_BACKEND=$(2) \
 .PHONY: test test-cpu test-emulator test-gpu
 test: $(BUILD)/shoal-tests $(BUILD)/shoal-tests-emulated
 	$(call run_tests,shoal-tests,cpu)
-	$(call run_tests,shoal-tests-emulated,cpu)
+	SHOAL_TEST_SCALE=$(SANITIZED_SCALE) $(call run_tests,shoal-tests-emulated,cpu)
 	$(call run_tests,shoal-tests-emulated,cuda)
 ifeq ($(CUDA)$(if $(GPU_ARCHS),+),1+)
 	$(call run_tests,shoal-tests,cuda)

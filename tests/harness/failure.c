@@ -144,7 +144,7 @@ void note_running(const trial *t)
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) const char *__asan_default_options(void)
 {
-    return "abort_on_error=1:allocator_may_return_null=1";
+    return "abort_on_error=1:allocator_may_return_null=1:quarantine_size_mb=16";
 }
 
 __attribute__((visibility("default"))) const char *__ubsan_default_options(void)

@@ -74,20 +74,33 @@ void open_stage(stage *s, size_t capacity)
     s->slab = (char *)s->allocation + -(uintptr_t)s->allocation % ALIGNMENT;
 }
 
-void close_stage(stage *s)
+static void free_images(stage *s)
 {
-    cr_expect_eq(shoal_queue_free(s->queue, s->allocation), SHOAL_OK);
-    shoal_queue_destroy(s->queue);
     free(s->before);
     free(s->after);
     free(s->permissions);
 }
 
+void close_stage(stage *s)
+{
+    cr_expect_eq(shoal_queue_free(s->queue, s->allocation), SHOAL_OK);
+    shoal_queue_destroy(s->queue);
+    free_images(s);
+}
+
+/* The leak check would read through them, which takes longer than most tests. */
+static void free_main_images(void)
+{
+    free_images(main_stage());
+}
+
 stage *main_stage(void)
 {
     static stage s;
-    if (!s.queue)
+    if (!s.queue) {
         open_stage(&s, MAIN_SIZE);
+        cr_assert_eq(atexit(free_main_images), 0);
+    }
     return &s;
 }
 
