@@ -125,12 +125,12 @@ Test(geqrf, makes_the_same_reflector_at_either_end_of_the_range)
     EVERY_SETTING(t, &geqrf) {
         const double scales[] = {subnormal_scale(t.type), topmost_scale(t.type)};
         sample *given = give(&t, LENGTH(scales));
-        for (int i = 0; i < t.count; i++) {
+        for (int i = 0; i < LENGTH(scales); i++) {
             given[i].in[0] = scaled(scales[i], MATRIX(2, 1, 3, 4));
             given[i].in[1] = filled(1, 1, NAN);
         }
         run_trial(&t);
-        for (int i = 0; i < t.count; i++) {
+        for (int i = 0; i < LENGTH(scales); i++) {
             expect_output(&t, i, 0, MATRIX(2, 1, -5 * scales[i], 0.5));
             expect_output(&t, i, 1, MATRIX(1, 1, 1.6));
         }
