@@ -30,15 +30,16 @@ OBJCOPY ?= objcopy
 CFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 INCLUDES := -I. -Iinclude
-COMPILE = $(CC) -std=c11 -D_DEFAULT_SOURCE $(INCLUDES) $(WARNINGS) -Wpedantic -MMD -MP \
+COMPILE = $(CC) -std=c23 -D_DEFAULT_SOURCE $(INCLUDES) $(WARNINGS) -Wpedantic -MMD -MP \
           -fPIC -fvisibility=hidden -fopenmp $(CFLAGS)
-COMPILE_CUDA = $(NVCC) -std=c++17 $(INCLUDES) -MMD -MP -O3 \
+# nvcc has no later standard.
+COMPILE_CUDA = $(NVCC) -std=c++20 $(INCLUDES) -MMD -MP -O3 \
                $(foreach a,$(CUDA_ARCHS),-gencode arch=compute_$(a),code=sm_$(a)) \
                --compress-mode=size -Xfatbin -compress-all $(if $(WERROR),-Werror all-warnings) \
                $(addprefix -Xcompiler=,$(WARNINGS) -fPIC -fvisibility=hidden -fno-exceptions) \
                $(NVCCFLAGS)
 
-CORE_SOURCES := $(wildcard api/*.c api/flat/*.c vbatched/*.c batched/*.c aux/*.c aux/*.S \
+CORE_SOURCES := $(wildcard api/*.c api/flat/*.c vbatched/*.c batched/*.c aux/*.c \
                            kernels/cpu/*.c kernels/cpu/instances/*.c)
 CUDA_SOURCES := $(wildcard kernels/cuda/*.c kernels/cuda/*.cu)
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
@@ -75,7 +76,7 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/configuration
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) -c $< -o $@
 
-$(BUILD)/obj/%.S.o: %.S $(wildcard aux/tables/*.txt)
+$(BUILD)/obj/%.S.o: %.S
 	@mkdir -p $(@D)
 	$(CC) -c $< -o $@
 

@@ -5,17 +5,17 @@
 # make check-architectures KERNELS="sort.cu gemm_warps.cu"  only some
 
 # Their verdicts change from version to version.
-CLANG_FORMAT ?= clang-format-14
-CLANG_TIDY ?= clang-tidy-14
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
 
 CODE_FOLDERS := include api vbatched batched kernels aux bench examples tests python/native
 CODE := $(sort $(shell find $(wildcard $(CODE_FOLDERS)) -regextype egrep \
                             -regex '.*\.(c|h|cpp|cu|cuh)'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp %.cu,$(CODE)))
 
-# Clang 14 cannot parse the toolkit's device headers, so it sees kernels as the emulator does.
-TIDY_FLAGS.c := -std=c11 -D_DEFAULT_SOURCE -fopenmp $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
-TIDY_FLAGS.cpp := -std=c++17 -Itests/emulator
+# Clang sees kernels as the emulator does, which is much quicker than with the toolkit's headers.
+TIDY_FLAGS.c := -std=c23 -D_DEFAULT_SOURCE -fopenmp $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
+TIDY_FLAGS.cpp := -std=c++23 -Itests/emulator
 # The analyzer explores each template instance anew, so a kernel gets a shorter search.
 TIDY_FLAGS.cu := $(TIDY_FLAGS.cpp) -x c++ -include prelude.h \
                  -Xclang -analyzer-config -Xclang max-nodes=10000

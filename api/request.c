@@ -179,8 +179,7 @@ void check_real(request *r, const char *name, shoal_scalar x)
 
 static double rounded(const request *r, double x)
 {
-    const volatile float single = (float)x; /* GCC 12 drops a pair of these when it vectorizes */
-    return real_type(r->type) == SHOAL_S ? single : x;
+    return real_type(r->type) == SHOAL_S ? (float)x : x;
 }
 
 shoal_scalar checked_scalar(request *r, const char *name, shoal_scalar x)

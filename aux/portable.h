@@ -2,9 +2,12 @@
 #ifndef AUX_PORTABLE_H
 #define AUX_PORTABLE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#if !defined(__cplusplus) && !defined(__clang__) && __GNUC__ < 16
+#error "Shoal needs GCC 16 or later"
+#endif
 
 #ifdef __CUDACC__
 #define PORTABLE static __host__ __device__ __forceinline__

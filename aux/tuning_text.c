@@ -13,8 +13,8 @@ enum { FIELDS = 7 };
  * outside ASCII: a byte order mark, three kinds of space, and curly quotes. */
 static size_t separator_length(const char *text)
 {
-    static const char *const others[] = {u8"\uFEFF", u8"\u00A0", u8"\u202F",
-                                         u8"\u200B", u8"\u201C", u8"\u201D"};
+    static const char *const others[] = {"\uFEFF", "\u00A0", "\u202F",
+                                         "\u200B", "\u201C", "\u201D"};
     for (int i = 0; (unsigned char)*text > '~' && i < LENGTH(others); i++)
         if (strncmp(text, others[i], strlen(others[i])) == 0)
             return strlen(others[i]);

@@ -100,13 +100,6 @@ static double complex exact_entry(const source *s, int i, int j)
     }
 }
 
-/* Without `volatile`, GCC 12 vectorizes the two conversions and then drops them. */
-static double complex rounded_to_single(double complex x)
-{
-    const volatile float complex single = (float complex)x;
-    return single;
-}
-
 void input_column(const bench_case *c, int x, int member, int j, matrix column)
 {
     const role *r = &c->routine->roles[x];
@@ -118,7 +111,7 @@ void input_column(const bench_case *c, int x, int member, int j, matrix column)
     const bool single = is_single(from.type);
     for (int i = 0; i < column.m; i++) {
         const double complex value = exact_entry(&from, i, j);
-        column.entries[i] = single ? rounded_to_single(value) : value;
+        column.entries[i] = single ? (float complex)value : value;
     }
 }
 
@@ -178,7 +171,7 @@ matrix input_matrix(const bench_case *c, int x, int member, shape s)
     const matrix a = derived_matrix(c, r, member, s);
     for (int j = 0; j < a.n && is_single(c->type); j++)
         for (int i = 0; i < a.m; i++)
-            *entry(a, i, j) = rounded_to_single(*entry(a, i, j));
+            *entry(a, i, j) = (float complex) * entry(a, i, j);
     return a;
 }
 

@@ -4,7 +4,6 @@
 
 #include <complex.h>
 #include <shoal/types.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Column-major and packed. */
@@ -63,7 +62,7 @@ typedef union {
     float s;
     double d;
     float complex c;
-    _Alignas(16) double complex z;
+    alignas(16) double complex z;
 } element;
 
 element element_of(shoal_type type, double x);

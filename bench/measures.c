@@ -4,9 +4,8 @@
 
 #include <math.h>
 
-static double time_over_peer(const workload *w, const result *r, result_list earlier)
+static double time_over_peer(const workload *, const result *r, result_list)
 {
-    (void)w, (void)earlier;
     return r->time.us / r->peer_us;
 }
 
@@ -15,9 +14,8 @@ static double floors_of(const result *r)
     return r->time.us / r->floor_us;
 }
 
-static double time_over_floor(const workload *w, const result *r, result_list earlier)
+static double time_over_floor(const workload *, const result *r, result_list)
 {
-    (void)w, (void)earlier;
     return floors_of(r);
 }
 
@@ -39,15 +37,13 @@ static double excess(const workload *w, const result *r, result_list earlier)
     return NAN;
 }
 
-static double first_call_ms(const workload *w, const result *r, result_list earlier)
+static double first_call_ms(const workload *w, const result *r, result_list)
 {
-    (void)earlier;
     return (w->machine->creation_us + r->time.first_us) / 1e3;
 }
 
-static double host_us(const workload *w, const result *r, result_list earlier)
+static double host_us(const workload *w, const result *r, result_list)
 {
-    (void)earlier;
     return r->time.host_us - time_empty_launch(w->machine);
 }
 
@@ -65,17 +61,15 @@ static double scratch_bytes(const workload *w, int count)
     return answered ? (double)bytes : INFINITY;
 }
 
-static double scratch_over_operands(const workload *w, const result *r, result_list earlier)
+static double scratch_over_operands(const workload *w, const result *, result_list)
 {
-    (void)r, (void)earlier;
     return scratch_bytes(w, w->c.count) / (w->c.count * member_bytes(&w->c, w->c.shape));
 }
 
 /* The room for the members in flight has long stopped growing at such a count. */
-static double scratch_a_member(const workload *w, const result *r, result_list earlier)
+static double scratch_a_member(const workload *w, const result *, result_list)
 {
     enum { MANY = 1 << 24 };
-    (void)r, (void)earlier;
     const double more = scratch_bytes(w, 2 * MANY);
     return isinf(more) ? more : (more - scratch_bytes(w, MANY)) / MANY;
 }

@@ -13,10 +13,11 @@ typedef struct {
     int line;
 } origin;
 
-void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+void note(const char *format, ...);
 
 /* Ends the program over bad input. */
-_Noreturn void refuse(origin at, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] [[noreturn]] void refuse(origin at, const char *format, ...);
 
 /* calloc and realloc that end the program when the host has no memory left. */
 void *host_array(size_t count, size_t size);

@@ -118,7 +118,7 @@ static const struct option known_options[] = {
     {NULL, 0, NULL, 0},
 };
 
-static _Noreturn void print_help(void)
+[[noreturn]] static void print_help(void)
 {
     fputs(help, stdout);
     for (int i = 0; routine_at(i); i++)

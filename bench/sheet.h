@@ -4,8 +4,6 @@
 
 #include "bench/messages.h"
 
-#include <stdbool.h>
-
 enum { MAX_FILE_MIB = 16, CELL_SIZE = 1024, MAX_TITLE_LINES = 100 };
 
 /* How programs and people write an empty cell. */

@@ -19,7 +19,7 @@ static const member_sizes *listed(const char *name, const char *beside, origin a
         member_sizes sizes;
         struct stat file;
         struct known *next;
-    } * known;
+    } *known;
     const char *slash = beside && *name != '/' ? strrchr(beside, '/') : NULL;
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0,

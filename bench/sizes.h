@@ -4,7 +4,6 @@
 
 #include "bench/messages.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { SIZES_FIXED, SIZES_UNIFORM, SIZES_SKEWED, SIZES_LISTED } size_kind;

@@ -175,9 +175,8 @@ double time_mkl(const workload *w, int runs)
     return improved_time(w, run_mkl, false, NAN, runs);
 }
 
-static bool run_pass(const workload *w, level l, peer_way way)
+static bool run_pass(const workload *w, level l, peer_way)
 {
-    (void)way;
     w->machine->platform->pass_over(w, l);
     return true;
 }
@@ -187,9 +186,8 @@ double time_pass(const workload *w, int runs)
     return repeated_timing(w, (contender){.run = run_pass}, runs).us;
 }
 
-static bool run_restoring(const workload *w, level l, peer_way way)
+static bool run_restoring(const workload *w, level l, peer_way)
 {
-    (void)way;
     restore_level(w, l);
     return true;
 }

@@ -188,15 +188,13 @@ static void check_p_on_ledges(const trial *t, const ledge *ledges, int count)
                       "member %d of %d is wrong", i, count);
 }
 
-static void *scratch_on_ledge(void *end, size_t bytes, void *stream)
+static void *scratch_on_ledge(void *end, size_t bytes, void *)
 {
-    (void)stream;
     return bytes <= LEDGE_BYTES ? (char *)end - bytes : NULL;
 }
 
-static void keep_scratch(void *end, void *memory, void *stream)
+static void keep_scratch(void *, void *, void *)
 {
-    (void)end, (void)memory, (void)stream;
 }
 
 /* Unlike the guards, this also shows what BLAS, LAPACK and a real GPU only read. */

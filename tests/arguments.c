@@ -318,7 +318,7 @@ static void check_unreachable(const trial *t, int *host)
 
 Test(arguments, memory_that_the_device_cannot_reach_is_refused)
 {
-    static _Alignas(16) int host[64];
+    static alignas(16) int host[64];
     if (reaches_host_memory())
         cr_skip_test("this device reaches all of the host's memory");
     EVERY_ROUTINE(r) {

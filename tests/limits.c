@@ -14,8 +14,8 @@ static void check_many_members(int count, bool pivoting)
     int *info = (int *)reserve(s, total * sizeof(int));
     char *ipiv = reserve(s, total * sizeof(int[2]));
     permit(s, ipiv, total * sizeof(int[2]), WRITABLE);
-    double(*a_image)[4] = permit(s, a, total * sizeof(double[4]), WRITABLE);
-    double(*b_image)[2] = permit(s, b, total * sizeof(double[2]), WRITABLE);
+    double (*a_image)[4] = permit(s, a, total * sizeof(double[4]), WRITABLE);
+    double (*b_image)[2] = permit(s, b, total * sizeof(double[2]), WRITABLE);
     permit(s, info, total * sizeof(int), WRITABLE);
     for (int j = 0; j < count; j++) {
         memcpy(a_image[j], (double[]){4, 2, 2, 2 + j % 7}, sizeof a_image[j]);

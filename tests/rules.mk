@@ -25,8 +25,7 @@ $(BUILD)/shoal-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARY_OBJECTS)
 	$(CC) $(LDFLAGS) $^ $(TEST_LIBS) $(LIBS) -o $@
 
 $(BUILD)/shoal-tests-emulated: $(EMULATED_CUDA_OBJECTS) \
-                               $(call sanitized,$(filter %.c,$(CORE_SOURCES)) $(TEST_SOURCES)) \
-                               $(call objects,$(filter %.S,$(CORE_SOURCES)))
+                               $(call sanitized,$(CORE_SOURCES) $(TEST_SOURCES))
 	$(CXX) $(SANITIZE) $(LDFLAGS) $^ $(TEST_LIBS) $(CORE_LIBS) -o $@
 
 # Three threads share most counts out unevenly. They must not spin, since tests run side by side.

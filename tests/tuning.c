@@ -5,9 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool fits_its_parameter(const device *d, const plan *p)
+static bool fits_its_parameter(const device *, const plan *p)
 {
-    (void)d;
     return p->problem.order <= p->parameter;
 }
 

@@ -1,8 +1,6 @@
 /* The flat calls on Householder reflectors, in the precision of the file that includes this. */
 #include "api/flat/operands.h"
 
-#define UNUSED __attribute__((unused))
-
 /* After a routine in which no member can fail. laset takes no integers, but a float's 0 has the
  * same bits. */
 static shoal_status report_success(shoal_queue *queue, shoal_status status, int *info, int count)
@@ -29,9 +27,9 @@ shoal_status FLAT(geqrf_batched)(int m, int n, outputs A, int lda, outputs tau, 
 }
 
 /* MAGMA's callers multiply by T as a full matrix. */
-shoal_status FLAT(larft_batched)(int n, int k, UNUSED int stair, inputs V, int ldv, inputs tau,
-                                 outputs T, int ldt, UNUSED outputs work, UNUSED int lwork,
-                                 int count, shoal_queue *queue)
+shoal_status FLAT(larft_batched)(int n, int k, [[maybe_unused]] int stair, inputs V, int ldv,
+                                 inputs tau, outputs T, int ldt, [[maybe_unused]] outputs work,
+                                 [[maybe_unused]] int lwork, int count, shoal_queue *queue)
 {
     const shoal_batch triangle = matrices(T, k, k, ldt, count);
     const shoal_status status =
@@ -45,9 +43,10 @@ shoal_status FLAT(larft_batched)(int n, int k, UNUSED int stair, inputs V, int l
 
 shoal_status FLAT(larfb_gemm_batched)(shoal_side side, shoal_trans trans, shoal_direction direction,
                                       shoal_storage storage, int m, int n, int k, inputs V, int ldv,
-                                      inputs T, int ldt, outputs C, int ldc, UNUSED outputs work,
-                                      UNUSED int ldwork, UNUSED outputs work_vt,
-                                      UNUSED int ldwork_vt, int count, shoal_queue *queue)
+                                      inputs T, int ldt, outputs C, int ldc,
+                                      [[maybe_unused]] outputs work, [[maybe_unused]] int ldwork,
+                                      [[maybe_unused]] outputs work_vt,
+                                      [[maybe_unused]] int ldwork_vt, int count, shoal_queue *queue)
 {
     const shoal_trans stored = storage == SHOAL_ROWWISE ? SHOAL_TRANS : SHOAL_NO_TRANS;
     return shoal_larfb(queue, side, trans, direction, storage,
@@ -56,7 +55,7 @@ shoal_status FLAT(larfb_gemm_batched)(shoal_side side, shoal_trans trans, shoal_
 }
 
 shoal_status UNMQR(batched)(shoal_side side, shoal_trans trans, int m, int n, int k, inputs A,
-                            int lda, inputs tau, outputs C, int ldc, UNUSED void *work,
+                            int lda, inputs tau, outputs C, int ldc, [[maybe_unused]] void *work,
                             int64_t *lwork, int *info, int count, shoal_queue *queue)
 {
     if (lwork && *lwork < 0) {

@@ -32,7 +32,7 @@ typedef struct {
 static work_array work_for(const peer_call *p, int size, int more)
 {
     enum { BLOCK = 64 };
-    static _Thread_local buffer work;
+    static thread_local buffer work;
     const int length = (size + BLOCK + 1) * (BLOCK + 2) + more;
     return (work_array){room_in(&work, (size_t)length * bytes_of(p->type)), length};
 }
@@ -124,7 +124,7 @@ static bool potrs(const peer_call *p, peer_matrix a, peer_matrix b)
 /* LAPACK always searches for pivots, but where the routine has none it exchanges no rows. */
 static int *pivots_of(const peer_call *p)
 {
-    static _Thread_local buffer identity;
+    static thread_local buffer identity;
     const int n = p->x[0].n;
     if (p->x[IPIV].data)
         return p->x[IPIV].data;
@@ -262,7 +262,7 @@ static bool ungtr(const peer_call *p, peer_matrix a)
 
 static bool heevd(const peer_call *p, peer_matrix a, peer_matrix values)
 {
-    static _Thread_local buffer real_work, integer_work;
+    static thread_local buffer real_work, integer_work;
     const int integer_count = 5 * a.n + 3;
     const int real_count = 2 * a.n * a.n + integer_count;
     const work_array w = work_for(p, a.n, real_count);
@@ -278,7 +278,7 @@ static bool heevd(const peer_call *p, peer_matrix a, peer_matrix values)
 static bool heev(const peer_call *p, peer_matrix a, peer_matrix values)
 {
     enum { LARGEST_FOR_QR_STEPS = 128 }; /* beyond, they have no chance against heevd */
-    static _Thread_local buffer real_work;
+    static thread_local buffer real_work;
     if (p->second_way)
         return heevd(p, a, values);
     if (a.n > LARGEST_FOR_QR_STEPS)

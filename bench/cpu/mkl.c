@@ -120,7 +120,7 @@ static bool getrf(const peer_call *p, peer_matrix a)
 
 static bool geqrf(const peer_call *p, peer_matrix a)
 {
-    static _Thread_local buffer work;
+    static thread_local buffer work;
     const compact_routines *r = &routines_of[p->type];
     void *tau = p->x[TAU].data;
     element wanted = {.z = 0};
@@ -147,7 +147,7 @@ static int members_in_piece(const workload *w)
 
 static bool run_piece(const workload *w, peer_call *p, int first, int capacity)
 {
-    static _Thread_local buffer packed[MAX_ROLES], addresses[MAX_ROLES];
+    static thread_local buffer packed[MAX_ROLES], addresses[MAX_ROLES];
     const compact_routines *r = &routines_of[p->type];
     placement at[MAX_ROLES];
     for (int x = 0; x < MAX_ROLES; x++) {

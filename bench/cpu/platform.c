@@ -79,9 +79,8 @@ static part part_of(size_t bytes)
 }
 
 /* Each thread restores the members that an even division gives it, and has them in its cache. */
-static void copy(shoal_queue *queue, void *to, const void *from, size_t bytes)
+static void copy(shoal_queue *, void *to, const void *from, size_t bytes)
 {
-    (void)queue;
 #pragma omp parallel if (bytes > WORTH_THREADS)
     {
         const part mine = part_of(bytes);
@@ -118,15 +117,13 @@ static void pass_over(const workload *w, level l)
 
 static double start_seconds;
 
-static void start_clock(shoal_queue *queue)
+static void start_clock(shoal_queue *)
 {
-    (void)queue;
     start_seconds = omp_get_wtime();
 }
 
-static double stop_clock(shoal_queue *queue)
+static double stop_clock(shoal_queue *)
 {
-    (void)queue;
     return (omp_get_wtime() - start_seconds) * 1e6;
 }
 

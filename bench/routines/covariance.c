@@ -1,14 +1,8 @@
 /* Covariances of snapshots, and solves with them. */
 #include "bench/routines/family.h"
 
-#define SNAPSHOTS                                                                                  \
-    {                                                                                              \
-        AXIS_N, AXIS_K, .flow = INPUT                                                              \
-    }
-#define SNAPSHOT_WEIGHTS                                                                           \
-    {                                                                                              \
-        AXIS_K, AXIS_ONE, INPUT, WEIGHTS, .only_in = VARIANT_WEIGHTS                               \
-    }
+#define SNAPSHOTS {AXIS_N, AXIS_K, .flow = INPUT}
+#define SNAPSHOT_WEIGHTS {AXIS_K, AXIS_ONE, INPUT, WEIGHTS, .only_in = VARIANT_WEIGHTS}
 
 static double cov_solve_flops(shape s)
 {

@@ -27,14 +27,13 @@ shoal_front fronts_of(const arguments *a);
 
 /* Roles. */
 #define TRIANGLE(how)                                                                              \
-    {                                                                                              \
-        AXIS_N, AXIS_N, .flow = (how), .filling = DOMINANT, .triangular = true,                    \
-                        .adjoint_in = VARIANT_UPPER                                                \
-    }
-#define RIGHT_HAND_SIDES                                                                           \
-    {                                                                                              \
-        AXIS_N, AXIS_NRHS, .flow = IN_PLACE                                                        \
-    }
+    {AXIS_N,                                                                                       \
+     AXIS_N,                                                                                       \
+     .flow = (how),                                                                                \
+     .filling = DOMINANT,                                                                          \
+     .triangular = true,                                                                           \
+     .adjoint_in = VARIANT_UPPER}
+#define RIGHT_HAND_SIDES {AXIS_N, AXIS_NRHS, .flow = IN_PLACE}
 #define PIVOTS(rows, how) [IPIV] = {(rows), AXIS_ONE, (how), .filling = EXCHANGES}
 
 /* In the variant `reversed`, LAPACK has the reflectors from last to first. */
@@ -43,8 +42,6 @@ shoal_front fronts_of(const arguments *a);
 
 /* What Q multiplies: from the right, its adjoint. */
 #define REFLECTED(reversed)                                                                        \
-    {                                                                                              \
-        AXIS_M, AXIS_N, IN_PLACE, .adjoint_in = VARIANT_RIGHT, .reversed_in = (reversed)           \
-    }
+    {AXIS_M, AXIS_N, IN_PLACE, .adjoint_in = VARIANT_RIGHT, .reversed_in = (reversed)}
 
 #endif

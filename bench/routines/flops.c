@@ -1,8 +1,7 @@
 #include "bench/routines/family.h"
 
-double no_flops(shape s)
+double no_flops(shape)
 {
-    (void)s;
     return 0;
 }
 

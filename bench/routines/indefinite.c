@@ -49,13 +49,8 @@ static bool peer_hesv(const peer_call *p)
 }
 
 #define LDL_MATRIX(how, content)                                                                   \
-    {                                                                                              \
-        AXIS_N, AXIS_N, (how), (content), .triangular = true, .reversed_in = VARIANT_UPPER         \
-    }
-#define LDL_SIDES                                                                                  \
-    {                                                                                              \
-        AXIS_N, AXIS_NRHS, IN_PLACE, .reversed_in = VARIANT_UPPER                                  \
-    }
+    {AXIS_N, AXIS_N, (how), (content), .triangular = true, .reversed_in = VARIANT_UPPER}
+#define LDL_SIDES {AXIS_N, AXIS_NRHS, IN_PLACE, .reversed_in = VARIANT_UPPER}
 #define LDL_PIVOTS(how)                                                                            \
     [IPIV] = {AXIS_N, AXIS_ONE, (how), BLOCK_EXCHANGES, .reversed_in = VARIANT_UPPER}
 

@@ -138,10 +138,12 @@ static bool peer_larfb(const peer_call *p)
 }
 
 #define VECTORS(count)                                                                             \
-    {                                                                                              \
-        AXIS_M, (count), INPUT, .triangular = true, .adjoint_in = VARIANT_ROWWISE,                 \
-                                .reversed_in = VARIANT_BACKWARD                                    \
-    }
+    {AXIS_M,                                                                                       \
+     (count),                                                                                      \
+     INPUT,                                                                                        \
+     .triangular = true,                                                                           \
+     .adjoint_in = VARIANT_ROWWISE,                                                                \
+     .reversed_in = VARIANT_BACKWARD}
 
 const routine reflector_family[] = {
     {.name = "unmqr",

@@ -4,9 +4,9 @@
 
 #include <stddef.h>
 
-_Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] [[noreturn]] void fatal(const char *format, ...);
 
 /* `count` items, all zero. Never NULL. */
-void *zeros(size_t count, size_t size) __attribute__((returns_nonnull));
+void *zeros(size_t count, size_t size) [[gnu::returns_nonnull]];
 
 #endif

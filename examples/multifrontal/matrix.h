@@ -3,7 +3,6 @@
 #define MULTIFRONTAL_MATRIX_H
 
 #include <complex.h>
-#include <stdbool.h>
 #include <suitesparse/cholmod.h>
 
 typedef struct {

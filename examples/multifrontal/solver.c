@@ -147,9 +147,9 @@ static long total(const solver *s, const int *on_each_front)
 static void count_signs(const solver *s, outcome *o)
 {
     const layout *d = &s->device;
-    int(*counts)[3] = on_device(d->queue, NULL, s->tree->fronts, sizeof *counts);
+    int (*counts)[3] = on_device(d->queue, NULL, s->tree->fronts, sizeof *counts);
     check(d->queue, shoal_inertia(d->queue, d->f11, d->ipiv, *counts));
-    int(*signs)[3] = on_host(d->queue, counts, s->tree->fronts, sizeof *signs);
+    int (*signs)[3] = on_host(d->queue, counts, s->tree->fronts, sizeof *signs);
     for (int f = 0; f < s->tree->fronts; f++) {
         o->positive += signs[f][0];
         o->negative += signs[f][1];

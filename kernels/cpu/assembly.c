@@ -17,8 +17,8 @@ static inline void move_element(shoal_type type, const char *from, bool conjugat
 }
 
 /* Inlined, so that the loops know the type. */
-static inline __attribute__((always_inline)) void
-move_child_of(shoal_type type, const extension *t, shoal_uplo part, child c, member parent)
+[[gnu::always_inline]] static inline void move_child_of(shoal_type type, const extension *t,
+                                                        shoal_uplo part, child c, member parent)
 {
     const bool conjugate = t->children.conjugated != t->parents.conjugated, gathers = t->gathers;
     for (int j = 0; j < c.a.n; j++) {
@@ -52,9 +52,8 @@ static void move_child(shoal_type type, const extension *t, child c, member pare
         move_child_of(SHOAL_Z, t, part, c, parent);
 }
 
-static void run_extend(call *c, const plan *p, const void *task)
+static void run_extend(call *c, const plan *, const void *task)
 {
-    (void)p;
     const extension *t = task;
     for (int position = -1; next_member(&c->members, &position);) {
         const int index = index_at(&c->members, position);
@@ -70,9 +69,8 @@ static void run_extend(call *c, const plan *p, const void *task)
     }
 }
 
-static void run_add_entries(call *c, const plan *p, const void *task)
+static void run_add_entries(call *c, const plan *, const void *task)
 {
-    (void)p;
     const sparse_entries *t = task;
     const bool conjugate = t->values.conjugated != t->a.conjugated;
     for (int position = -1; next_member(&c->members, &position);) {

@@ -29,67 +29,56 @@ static void close_device(device *d)
     free(d);
 }
 
-static int enter(device *d, outcome *o)
+static int enter(device *, outcome *)
 {
-    (void)d, (void)o;
     return 0;
 }
 
-static void leave(device *d, int previous)
+static void leave(device *, int)
 {
-    (void)d, (void)previous;
 }
 
-static void wait_for_nothing(device *d, outcome *o)
+static void wait_for_nothing(device *, outcome *)
 {
-    (void)d, (void)o;
 }
 
-static void stay_in_order(call *c, int branch)
+static void stay_in_order(call *, int)
 {
-    (void)c, (void)branch;
 }
 
-static bool reaches(const device *d, const void *memory)
+static bool reaches(const device *, const void *)
 {
-    (void)d, (void)memory;
     return true;
 }
 
-static void *allocate(device *d, size_t bytes)
+static void *allocate(device *, size_t bytes)
 {
-    (void)d;
     void *memory = NULL;
     return bytes <= PTRDIFF_MAX && posix_memalign(&memory, CACHE_LINE, bytes) == 0 ? memory : NULL;
 }
 
-static void release(device *d, void *memory, outcome *o)
+static void release(device *, void *memory, outcome *)
 {
-    (void)d, (void)o;
     free(memory);
 }
 
-static void *allocate_scratch(void *context, size_t bytes, void *stream)
+static void *allocate_scratch(void *, size_t bytes, void *)
 {
-    (void)context, (void)stream;
     return bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
 }
 
-static void release_scratch(void *context, void *memory, void *stream)
+static void release_scratch(void *, void *memory, void *)
 {
-    (void)context, (void)stream;
     free(memory);
 }
 
-static void copy(device *d, void *to, const void *from, size_t bytes, outcome *o)
+static void copy(device *, void *to, const void *from, size_t bytes, outcome *)
 {
-    (void)d, (void)o;
     memmove(to, from, bytes);
 }
 
-static void clear(device *d, void *memory, size_t bytes, outcome *o)
+static void clear(device *, void *memory, size_t bytes, outcome *)
 {
-    (void)d, (void)o;
     memset(memory, 0, bytes);
 }
 

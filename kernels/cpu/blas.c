@@ -157,9 +157,8 @@ static void run(call *c, const plan *p, const void *task)
 }
 
 /* Beside C's tile: a block on its diagonal, and a tile each of A and B. */
-static size_t scratch_bytes(const device *d, const plan *p)
+static size_t scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     const int rows = smaller(p->problem.order, p->parameter);
     return packed_tile_bytes(p, p->parameter) +
            packed_tile_bytes(p, p->parameter / DIAGONAL_BLOCKS) +

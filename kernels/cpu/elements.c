@@ -79,9 +79,8 @@ static void fill(shoal_type type, shoal_uplo part, shoal_scalar value, bool conj
     copy_member(type, part, (member){.data = (char *)&element}, false, a);
 }
 
-static void run_copy(call *c, const plan *p, const void *task)
+static void run_copy(call *c, const plan *, const void *task)
 {
-    (void)p;
     const copying *t = task;
     for (int position = -1; next_member(&c->members, &position);) {
         const member to = member_at(&t->to, position);
@@ -95,9 +94,8 @@ static void run_copy(call *c, const plan *p, const void *task)
     }
 }
 
-static void run_pointers(call *c, const plan *p, const void *task)
+static void run_pointers(call *c, const plan *, const void *task)
 {
-    (void)p;
     const addressing *t = task;
     for (int position = -1; next_member(&c->members, &position);) {
         const member a = member_at(&t->a, position);
@@ -105,9 +103,8 @@ static void run_pointers(call *c, const plan *p, const void *task)
     }
 }
 
-static void run_load_diagonal(call *c, const plan *p, const void *task)
+static void run_load_diagonal(call *c, const plan *, const void *task)
 {
-    (void)p;
     const diagonal_loading *t = task;
     for (int position = -1; next_member(&c->members, &position);) {
         const member a = member_at(&t->a, position);
@@ -141,8 +138,8 @@ static inline void exchange_strip(size_t size, const exchange *t, member a, memb
     }
 }
 
-static inline __attribute__((always_inline)) void exchange_rows_of(size_t size, const members *ms,
-                                                                   const exchange t)
+[[gnu::always_inline]] static inline void exchange_rows_of(size_t size, const members *ms,
+                                                           const exchange t)
 {
     enum { STRIP = 8 }; /* columns that stay in the cache through all the exchanges */
     for (int position = -1; next_member(ms, &position);) {
@@ -157,9 +154,8 @@ static inline __attribute__((always_inline)) void exchange_rows_of(size_t size, 
     }
 }
 
-static void run_laswp(call *c, const plan *p, const void *task)
+static void run_laswp(call *c, const plan *, const void *task)
 {
-    (void)p;
     const exchange *t = task;
     if (c->type == SHOAL_S)
         exchange_rows_of(sizeof(float), &c->members, *t);
@@ -180,9 +176,8 @@ static int first_zero(shoal_type type, member column)
     return 0;
 }
 
-static void run_check_diagonal(call *c, const plan *p, const void *task)
+static void run_check_diagonal(call *c, const plan *, const void *task)
 {
-    (void)p;
     const triangle *t = task;
     for (int position = -1; next_member(&c->members, &position);)
         report(&c->members, index_at(&c->members, position),
@@ -204,9 +199,8 @@ static double safe_factor(shoal_type type, shoal_uplo uplo, member a)
     return size < tiny ? 1 / (epsilon * epsilon) : size > 1 / tiny ? epsilon * epsilon : 1;
 }
 
-static void run_rescale(call *c, const plan *p, const void *task)
+static void run_rescale(call *c, const plan *, const void *task)
 {
-    (void)p;
     const rescaling *t = task;
     for (int position = -1; next_member(&c->members, &position);) {
         const member a = member_at(&t->a, position);
@@ -222,9 +216,8 @@ static void run_rescale(call *c, const plan *p, const void *task)
     }
 }
 
-static void run_describe(call *c, const plan *p, const void *task)
+static void run_describe(call *c, const plan *, const void *task)
 {
-    (void)p;
     for (int position = -1; next_member(&c->members, &position);)
         describe_at(&c->members, task, position);
 }

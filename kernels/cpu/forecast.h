@@ -82,7 +82,7 @@ static inline void foresee(forecast *f, const members *ms, int size, const view 
 
 /* Callers ask for about as many lines as memory delivers until their next call: one for every dozen
  * multiplications of vectors. */
-__attribute__((always_inline)) static inline void fetch_ahead(forecast *f, int64_t lines)
+[[gnu::always_inline]] static inline void fetch_ahead(forecast *f, int64_t lines)
 {
     for (uintptr_t bytes = (uintptr_t)lines * CACHE_LINE; f && f->count > 0; f->count--) {
         stretch *s = &f->stretches[f->count - 1];

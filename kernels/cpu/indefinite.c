@@ -11,9 +11,8 @@ static void run(call *c, const plan *p, const void *task)
 
 /* A factorization holds its columns of L and of L D, and one on trial; a solve holds a slab, and a
  * column of L. */
-static size_t scratch_bytes(const device *d, const plan *p)
+static size_t scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     const problem *asked = &p->problem;
     const size_t pivots = asked->op == OP_HETRS   ? 0
                           : asked->op == OP_LAHEF ? (size_t)asked->breadth

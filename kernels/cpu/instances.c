@@ -52,19 +52,19 @@ static size_t scratch_elements(const problem *p)
     return order * ((1 + second) * order + DIVISOR_ELEMENTS) + 4 * slab;
 }
 
-static size_t scratch_bytes(const device *d, const plan *p)
+static size_t scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     const size_t elements = scratch_elements(&p->problem);
     const size_t size = (size_t)vector_bits(p) / 8 * (is_complex(p->problem.type) ? 2 : 1);
     return elements <= SIZE_MAX / size ? elements * size : SIZE_MAX;
 }
 
 #define LANES_KERNEL(operation)                                                                    \
-    {                                                                                              \
-        .op = (operation), .name = "lanes", .parameters = {128, 256, 512},                         \
-        .scratch_bytes = scratch_bytes, .run = run                                                 \
-    }
+    {.op = (operation),                                                                            \
+     .name = "lanes",                                                                              \
+     .parameters = {128, 256, 512},                                                                \
+     .scratch_bytes = scratch_bytes,                                                               \
+     .run = run}
 
 const kernel cpu_lanes_gemm = LANES_KERNEL(OP_GEMM);
 const kernel cpu_lanes_trsm = LANES_KERNEL(OP_TRSM);
@@ -99,9 +99,8 @@ static void multiply_by_columns(call *c, const plan *p, const void *task)
         multiply_members(c, p, task, code->multiply_columns, columns_tile(&p->problem), true);
 }
 
-static size_t product_scratch_bytes(const device *d, const plan *p)
+static size_t product_scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     return packed_tile_bytes(p, COLUMNS_TILE) + STRIP_BYTES;
 }
 
@@ -116,9 +115,8 @@ static void solve_by_columns(call *c, const plan *p, const void *task)
     instance_for(p)->solve_columns(&c->members, task, p->scratch);
 }
 
-static size_t solve_scratch_bytes(const device *d, const plan *p)
+static size_t solve_scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     return (size_t)p->problem.order * (size_t)element_size(p->problem.type) + CACHE_LINE;
 }
 
@@ -133,9 +131,8 @@ static void reduce_by_columns(call *c, const plan *p, const void *task)
     instance_for(p)->reduce_panels(c, p, task);
 }
 
-static size_t reduction_scratch_bytes(const device *d, const plan *p)
+static size_t reduction_scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     const member columns = reduction_columns(p);
     return (size_t)columns.n * (size_t)columns.column_stride;
 }

@@ -75,9 +75,8 @@ static void run(call *c, const plan *p, const void *task)
     omp_set_num_threads(threads);
 }
 
-static size_t scratch_bytes(const device *d, const plan *p)
+static size_t scratch_bytes(const device *, const plan *p)
 {
-    (void)d;
     scratch s = {0};
     take_workspace(&s, real_type(p->problem.type), p->problem.breadth);
     return s.peak;

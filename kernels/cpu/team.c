@@ -83,7 +83,7 @@ static char *own_scratch(const team *t)
 
 /* The members that an even division gives to one thread, less those that have been taken. */
 typedef struct {
-    _Alignas(CACHE_LINE) int64_t next;
+    alignas(CACHE_LINE) int64_t next;
     int64_t end;
 } allotment;
 

@@ -39,7 +39,7 @@ typedef real vector __attribute__((vector_size(VECTOR_BITS / 8)));
 typedef integer integers __attribute__((vector_size(VECTOR_BITS / 8)));
 
 /* For small functions and short loops whose operands have to stay in registers. */
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #define UNROLLED _Pragma("GCC unroll 24")
 
 INLINE vector broadcast(real x)

@@ -194,17 +194,15 @@ static bool reaches(const device *d, const void *memory)
     }
 }
 
-static void *allocate(device *d, size_t bytes)
+static void *allocate(device *, size_t bytes)
 {
-    (void)d;
     void *memory = NULL;
     return succeeds(cudaMalloc(&memory, bytes)) ? memory : NULL;
 }
 
 /* cudaFree waits for the work on all of the device's streams. */
-static void release(device *d, void *memory, outcome *o)
+static void release(device *, void *memory, outcome *o)
 {
-    (void)d;
     cuda_check(o, cudaFree(memory));
 }
 
@@ -215,9 +213,8 @@ static void *allocate_scratch(void *context, size_t bytes, void *stream)
     return succeeds(cudaMallocFromPoolAsync(&memory, bytes, gpu->pool, stream)) ? memory : NULL;
 }
 
-static void release_scratch(void *context, void *memory, void *stream)
+static void release_scratch(void *, void *memory, void *stream)
 {
-    (void)context;
     succeeds(cudaFreeAsync(memory, stream));
 }
 
@@ -232,9 +229,8 @@ static void clear(device *d, void *memory, size_t bytes, outcome *o)
 }
 
 /* Each kernel takes all the members. */
-static void spread(call *c, driver *run, const void *task, double footprint)
+static void spread(call *c, driver *run, const void *task, double)
 {
-    (void)footprint;
     run(c, task);
 }
 

@@ -15,7 +15,7 @@ template <class T>
 constexpr int PAIR_ROWS = IS_COMPLEX<T> ? 1 : 2;
 
 template <class T>
-constexpr int SLAB_ROWS = TILE *PAIR_ROWS<T>;
+constexpr int SLAB_ROWS = TILE * PAIR_ROWS<T>;
 
 template <class T>
 struct alignas(2 * sizeof(real_of<T>)) pair {

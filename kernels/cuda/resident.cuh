@@ -8,7 +8,7 @@
 #include "kernels/cuda/pairs.cuh"
 
 template <class T>
-constexpr int BLOCK_BYTES = TILE *TILE * sizeof(pair<T>);
+constexpr int BLOCK_BYTES = TILE * TILE * sizeof(pair<T>);
 
 /* Slab s starts at s (pitch + s growth), since those of a triangle get ever longer. */
 template <class T>

@@ -7,8 +7,8 @@
 #endif
 
 static PyObject *key; /* of a thread's queues, in the dictionary that Python keeps for it */
-static _Thread_local bool forked;
-static _Thread_local int team_size;
+static thread_local bool forked;
+static thread_local int team_size;
 
 static void note_fork(void)
 {

@@ -8,6 +8,7 @@
 #include "python/native/framework.h"
 #include "python/native/queues.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -98,8 +99,8 @@ operand *temporary_from(call *c, operand *x)
 static void allocate_temporary(call *c, operand *x, int64_t count)
 {
     int64_t bytes = 0;
-    if (!__builtin_mul_overflow(x->member_stride, count, &count) &&
-        !__builtin_mul_overflow(count, element_size(x->type), &bytes)) {
+    if (!ckd_mul(&count, x->member_stride, count) &&
+        !ckd_mul(&bytes, count, element_size(x->type))) {
         if (c->device != HOST) {
             operand *flat = new_operand(c, x->name);
             allocate(c, flat, x->type, &count, 1, SCALAR);

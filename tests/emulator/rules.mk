@@ -3,7 +3,7 @@
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The stand-in headers go before the toolkit's. Kernels call fma(), which is slow without -march.
-EMULATED_CXX = $(CXX) -std=c++17 -Itests/emulator $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas \
+EMULATED_CXX = $(CXX) -std=c++23 -Itests/emulator $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas \
                -MMD -MP -march=native -g1
 
 # The checks left out cost much compile time, and find little that ASan's own do not.

@@ -1,17 +1,15 @@
 #include "tests/harness/arena.h"
 
-static void *allocate(void *context, size_t bytes, void *stream)
+static void *allocate(void *context, size_t bytes, void *)
 {
-    (void)stream;
     arena *a = context;
     a->allocations++;
     a->largest_request = bytes > a->largest_request ? bytes : a->largest_request;
     return bytes <= a->capacity ? a->memory : NULL;
 }
 
-static void release(void *context, void *memory, void *stream)
+static void release(void *context, void *memory, void *)
 {
-    (void)stream;
     arena *a = context;
     a->releases++;
     cr_expect_eq(memory, a->memory, "what is released is not what was allocated");

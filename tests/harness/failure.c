@@ -11,8 +11,7 @@ typedef struct {
     char chars[2048];
 } text;
 
-__attribute__((format(printf, 3, 4))) static void add_if(text *to, bool wanted, const char *format,
-                                                         ...)
+[[gnu::format(printf, 3, 4)]] static void add_if(text *to, bool wanted, const char *format, ...)
 {
     const size_t used = strlen(to->chars);
     va_list values;
@@ -62,7 +61,7 @@ static text description_of(const trial *t)
 {
     text d = {""};
     add_if(&d, true, "SHOAL_TEST_TRIAL=%u: %c %s, count=%d", t->number, "?sdcz"[t->type],
-           t -> routine -> name, t -> count);
+           t->routine->name, t->count);
     add_options(&d, t);
     add_if(&d, t->rules[0], "\n    rules: %s", t->rules);
     for (int o = 0; o < SLOTS; o++)
@@ -142,17 +141,17 @@ void note_running(const trial *t)
 
 /* The sanitizers look for these functions. Criterion sees a finding only if it aborts the test. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
-__attribute__((visibility("default"))) const char *__asan_default_options(void)
+[[gnu::visibility("default")]] const char *__asan_default_options(void)
 {
     return "abort_on_error=1:allocator_may_return_null=1:quarantine_size_mb=16";
 }
 
-__attribute__((visibility("default"))) const char *__ubsan_default_options(void)
+[[gnu::visibility("default")]] const char *__ubsan_default_options(void)
 {
     return "halt_on_error=1:abort_on_error=1:print_stacktrace=1";
 }
 
-__attribute__((visibility("default"))) void __asan_on_error(void)
+[[gnu::visibility("default")]] void __asan_on_error(void)
 {
     if (!running.routine)
         return;

@@ -143,11 +143,9 @@ matrix submatrix(matrix a, int i, int j, int m, int n)
     return s;
 }
 
-/* The volatile keeps GCC's vectorizer from dropping a pair of conversions to float and back. */
 static double rounded_part(shoal_type type, double x)
 {
-    const volatile float single = (float)x;
-    return real_type(type) == SHOAL_S ? single : x;
+    return real_type(type) == SHOAL_S ? (float)x : x;
 }
 
 matrix rounded_to(shoal_type type, matrix a)

@@ -192,14 +192,15 @@ void run_trial(trial *t);
 void check_trial(trial *t);
 
 /* Unless `holds`, fails the test and prints the trial. A few failures end the test. */
-bool expect_in(const trial *t, bool holds, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool expect_in(const trial *t, bool holds, const char *format, ...);
 
 /* Expects a member's `info`. */
 void expect_info(const trial *t, int index, int info);
 
 /* Expects the queue's latest error to contain this text. */
-void expect_message(const trial *t, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void expect_message(const trial *t, const char *format, ...);
 
 /* Expects an output to be `want` to a few rounding errors, wherever `want` is not OFF_LIMITS. */
 void expect_output(const trial *t, int index, int which, matrix want);

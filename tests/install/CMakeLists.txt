@@ -1,7 +1,7 @@
 # A user's C++ project.
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 project(solve LANGUAGES CXX)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
 
 find_package(shoal ${WANTED} REQUIRED)
 

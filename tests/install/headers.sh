@@ -1,5 +1,6 @@
 #!/bin/bash
-# Tests the public headers as C11 and as C++17, and the names that the libraries export.
+# Tests the public headers in the oldest and the newest C and C++ that they serve, and the names
+# that the libraries export.
 #
 # usage: headers.sh BUILD CUDA_HOME
 
@@ -8,26 +9,27 @@ cuda_include=${2:?usage: $0 BUILD CUDA_HOME}/include
 source "$(dirname "$0")/../examples/harness.sh"
 program=$work/solve
 
-compile() { # language arguments
-    local compiler="${CC:-cc} -std=c11"
-    [[ $1 == c ]] || compiler="${CXX:-c++} -std=c++17 -Wold-style-cast"
-    $compiler -Iinclude -Wall -Wextra -Wshadow -Wpedantic -Wconversion -Werror -x "$@" >"$log" 2>&1
+compile() { # standard arguments
+    local compiler="${CC:-cc} -x c"
+    [[ $1 != c++* ]] || compiler="${CXX:-c++} -x c++ -Wold-style-cast"
+    $compiler -std="$1" -Iinclude -Wall -Wextra -Wshadow -Wpedantic -Wconversion -Werror "${@:2}" \
+        >"$log" 2>&1
 }
 
-each_header_stands_alone() { # language
+each_header_stands_alone() { # standard
     local header
     for header in include/shoal.h include/shoal/*.h; do
         compile "$1" -fsyntax-only -include "$header" - <<<'int main(void) { return 0; }' || return
     done
 }
 
-solves() { # language [options]
+solves() { # standard [options]
     compile "$@" tests/install/solve.c -L"$build" -Wl,-rpath,"$build" -lshoal -o "$program" && run
 }
 
 takes_its_own_complex_type() { solves "$1"; }
 
-takes_cuda_complex_types() { # language
+takes_cuda_complex_types() { # standard
     solves "$1" -isystem "$cuda_include" -include cuComplex.h \
         -DSHOAL_FLOAT_COMPLEX=cuFloatComplex -DSHOAL_DOUBLE_COMPLEX=cuDoubleComplex
 }
@@ -45,13 +47,13 @@ porting_page_names_each_flat_call() {
         comm -23 - <(grep -oE '\bshoal_\w+' docs/porting.md | sort -u) | diff /dev/null - >"$log"
 }
 
-for language in c c++; do
-    check each_header_stands_alone $language
-    check takes_its_own_complex_type $language
+for standard in c11 c23 c++17 c++23; do
+    check each_header_stands_alone $standard
+    check takes_its_own_complex_type $standard
     if [[ -e $cuda_include/cuComplex.h ]]; then
-        check takes_cuda_complex_types $language
+        check takes_cuda_complex_types $standard
     else
-        echo "$name: skipped cuDoubleComplex in $language: there is no CUDA toolkit"
+        echo "$name: skipped cuDoubleComplex in $standard: there is no CUDA toolkit"
     fi
 done
 check exports_just_what_is_declared libshoal.so

@@ -211,7 +211,7 @@ void enter(entry *e, void *first, va_list others)
                   w[13], w[14], w[15], w[16], w[17], w[18]);
 }
 
-__attribute__((destructor)) static void print_counts(void)
+[[gnu::destructor]] static void print_counts(void)
 {
     for (const entry *e = routed_entries; e; e = e->next)
         fprintf(stderr, "shim: %s %ld\n", e->name, e->answered);

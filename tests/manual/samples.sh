@@ -27,7 +27,7 @@ extract() {
 
 # What a sample declares, the reader's code would go on to use.
 compile() {
-    ${CC:-cc} -std=c11 -Iinclude -isystem "$cuda_include" -Wall -Wpedantic -Werror -Wno-unused \
+    ${CC:-cc} -std=c23 -Iinclude -isystem "$cuda_include" -Wall -Wpedantic -Werror -Wno-unused \
         -x c "$@" >"$log" 2>&1
 }
 

@@ -1,9 +1,8 @@
 /* The routines of shoal/blas.h, and shoal_displace_pointers. */
 #include "tests/routines/routines.h"
 
-static void pose_displace_pointers(const trial *t, sizes size, matrix *in)
+static void pose_displace_pointers(const trial *, sizes size, matrix *in)
 {
-    (void)t;
     in[0] = filled(size.m, size.n, OFF_LIMITS);
 }
 
@@ -72,9 +71,8 @@ static shoal_status call_lacpy(const trial *t)
     return shoal_lacpy(t->queue, t->uplo, t->batches[0], t->batches[1]);
 }
 
-static double lacpy_ratio(const trial *t, const sample *s)
+static double lacpy_ratio(const trial *, const sample *s)
 {
-    (void)t;
     return exactly(same_bits(s->out[1], s->in[0]));
 }
 

@@ -43,9 +43,8 @@ static void pose_potrs(const trial *t, sizes size, matrix *in)
     in[1] = random_matrix(t->type, size.n, size.rhs);
 }
 
-static int spoil_potrf(const trial *t, matrix *in, int j)
+static int spoil_potrf(const trial *, matrix *in, int j)
 {
-    (void)t;
     AT(in[0], j - 1, j - 1) = j % 2 ? -1 : NAN;
     return j;
 }

@@ -26,9 +26,8 @@ static void pose_factors(const trial *t, sizes size, matrix *in)
     in[A] = as_triangle(t, a);
 }
 
-static int spoil(const trial *t, matrix *in, int j)
+static int spoil(const trial *, matrix *in, int j)
 {
-    (void)t;
     isolate_zero_pivot(in[A], in[A].n, j);
     return j;
 }
@@ -73,34 +72,43 @@ static shoal_status call_with_rhs(const trial *t)
 }
 
 #define FACTORIZATION(routine_name)                                                                \
-    {                                                                                              \
-        .name = (routine_name), .op = OP_HETRF,                                                    \
-        .traits = HAS_TRIANGLE | HAS_IPIV | HAS_INFO | COMPLETES,                                  \
-        .operands = {{"A", 2, WRITABLE, CALL_TYPE}, {"ipiv", 3, WRITABLE, INT_TYPE}},              \
-        .pose = pose_factorization, .call = call_factorization, .ratio = factors_ratio,            \
-        .threshold = LAPACK_THRESHOLD, .spoil = spoil                                              \
-    }
+    {.name = (routine_name),                                                                       \
+     .op = OP_HETRF,                                                                               \
+     .traits = HAS_TRIANGLE | HAS_IPIV | HAS_INFO | COMPLETES,                                     \
+     .operands = {{"A", 2, WRITABLE, CALL_TYPE}, {"ipiv", 3, WRITABLE, INT_TYPE}},                 \
+     .pose = pose_factorization,                                                                   \
+     .call = call_factorization,                                                                   \
+     .ratio = factors_ratio,                                                                       \
+     .threshold = LAPACK_THRESHOLD,                                                                \
+     .spoil = spoil}
 
 #define SYSTEM_OPERANDS(use)                                                                       \
     {                                                                                              \
-        {"A", 2, use, CALL_TYPE}, {"ipiv", 3, use, INT_TYPE}, {"B", 4, WRITABLE, CALL_TYPE},       \
+        {"A", 2, use, CALL_TYPE},                                                                  \
+        {"ipiv", 3, use, INT_TYPE},                                                                \
+        {"B", 4, WRITABLE, CALL_TYPE},                                                             \
     }
 
 #define FACTOR_AND_SOLVE(routine_name)                                                             \
-    {                                                                                              \
-        .name = (routine_name), .op = OP_HETRF,                                                    \
-        .traits = HAS_TRIANGLE | HAS_IPIV | HAS_RHS | HAS_INFO | COMPLETES,                        \
-        .operands = SYSTEM_OPERANDS(WRITABLE), .pose = pose_factorization, .call = call_with_rhs,  \
-        .ratio = factors_ratio, .threshold = LAPACK_THRESHOLD, .spoil = spoil                      \
-    }
+    {.name = (routine_name),                                                                       \
+     .op = OP_HETRF,                                                                               \
+     .traits = HAS_TRIANGLE | HAS_IPIV | HAS_RHS | HAS_INFO | COMPLETES,                           \
+     .operands = SYSTEM_OPERANDS(WRITABLE),                                                        \
+     .pose = pose_factorization,                                                                   \
+     .call = call_with_rhs,                                                                        \
+     .ratio = factors_ratio,                                                                       \
+     .threshold = LAPACK_THRESHOLD,                                                                \
+     .spoil = spoil}
 
 #define SOLVE(routine_name)                                                                        \
-    {                                                                                              \
-        .name = (routine_name), .op = OP_HETRS,                                                    \
-        .traits = HAS_TRIANGLE | HAS_TAU | HAS_RHS | HAS_INFO,                                     \
-        .operands = SYSTEM_OPERANDS(READ_ONLY), .pose = pose_factors, .call = call_with_rhs,       \
-        .ratio = solve_ratio, .threshold = LAPACK_THRESHOLD                                        \
-    }
+    {.name = (routine_name),                                                                       \
+     .op = OP_HETRS,                                                                               \
+     .traits = HAS_TRIANGLE | HAS_TAU | HAS_RHS | HAS_INFO,                                        \
+     .operands = SYSTEM_OPERANDS(READ_ONLY),                                                       \
+     .pose = pose_factors,                                                                         \
+     .call = call_with_rhs,                                                                        \
+     .ratio = solve_ratio,                                                                         \
+     .threshold = LAPACK_THRESHOLD}
 
 const routine hetrf = FACTORIZATION("hetrf"), sytrf = FACTORIZATION("sytrf");
 const routine hesv = FACTOR_AND_SOLVE("hesv"), sysv = FACTOR_AND_SOLVE("sysv");

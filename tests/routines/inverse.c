@@ -31,9 +31,8 @@ static void pose_potri(const trial *t, sizes size, matrix *in)
         AT(in[0], i, i) = cabs(AT(in[0], i, i));
 }
 
-static int spoil_inverse(const trial *t, matrix *in, int j)
+static int spoil_inverse(const trial *, matrix *in, int j)
 {
-    (void)t;
     in[0] = with_zero_pivot(in[0], in[0].m, in[0].n, j);
     return j;
 }

@@ -39,9 +39,8 @@ static void pose_getrs(const trial *t, sizes size, matrix *in)
 }
 
 /* With nothing to its left, the pivot is exactly what the matrix has there. */
-static int spoil_getrf(const trial *t, matrix *in, int j)
+static int spoil_getrf(const trial *, matrix *in, int j)
 {
-    (void)t;
     for (int column = 0; column < j; column++)
         AT(in[0], j - 1, column) = 0;
     return j;

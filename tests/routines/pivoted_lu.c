@@ -36,9 +36,8 @@ static void pose_laswp(const trial *t, sizes size, matrix *in)
     in[IPIV] = as_ipiv(t, pivots);
 }
 
-static int spoil_getrf(const trial *t, matrix *in, int j)
+static int spoil_getrf(const trial *, matrix *in, int j)
 {
-    (void)t;
     in[A] = with_zero_pivot(in[A], in[A].m, in[A].n, j);
     return j;
 }

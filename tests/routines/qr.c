@@ -170,28 +170,30 @@ static shoal_status call_larfb(const trial *t)
 }
 
 #define FACTORIZATION(routine_name)                                                                \
-    {                                                                                              \
-        .name = (routine_name), .op = OP_GEQRF,                                                    \
-        .traits = RECTANGULAR | HAS_TAU | LAST_MAY_BE_LONGER,                                      \
-        .operands = {{"A", 1, WRITABLE, CALL_TYPE}, {"tau", 2, WRITABLE, CALL_TYPE}},              \
-        .pose = pose_factorization, .call = call_factorization, .ratio = factorization_ratios,     \
-        .threshold = LAPACK_THRESHOLD                                                              \
-    }
+    {.name = (routine_name),                                                                       \
+     .op = OP_GEQRF,                                                                               \
+     .traits = RECTANGULAR | HAS_TAU | LAST_MAY_BE_LONGER,                                         \
+     .operands = {{"A", 1, WRITABLE, CALL_TYPE}, {"tau", 2, WRITABLE, CALL_TYPE}},                 \
+     .pose = pose_factorization,                                                                   \
+     .call = call_factorization,                                                                   \
+     .ratio = factorization_ratios,                                                                \
+     .threshold = LAPACK_THRESHOLD}
 
 const routine geqrf = FACTORIZATION("geqrf");
 const routine geqlf = FACTORIZATION("geqlf");
 const routine gelqf = FACTORIZATION("gelqf");
 
 #define MULTIPLICATION(routine_name)                                                               \
-    {                                                                                              \
-        .name = (routine_name), .op = OP_UNMQR,                                                    \
-        .traits = RECTANGULAR | HAS_TAU | HAS_SIDE | HAS_TRANS | HERMITIAN | HAS_RHS,              \
-        .operands = {{"A", 3, READ_ONLY, CALL_TYPE},                                               \
-                     {"tau", 4, READ_ONLY, CALL_TYPE},                                             \
-                     {"C", 5, WRITABLE, CALL_TYPE}},                                               \
-        .pose = pose_multiplication, .call = call_multiplication, .ratio = multiplication_ratio,   \
-        .threshold = LAPACK_THRESHOLD                                                              \
-    }
+    {.name = (routine_name),                                                                       \
+     .op = OP_UNMQR,                                                                               \
+     .traits = RECTANGULAR | HAS_TAU | HAS_SIDE | HAS_TRANS | HERMITIAN | HAS_RHS,                 \
+     .operands = {{"A", 3, READ_ONLY, CALL_TYPE},                                                  \
+                  {"tau", 4, READ_ONLY, CALL_TYPE},                                                \
+                  {"C", 5, WRITABLE, CALL_TYPE}},                                                  \
+     .pose = pose_multiplication,                                                                  \
+     .call = call_multiplication,                                                                  \
+     .ratio = multiplication_ratio,                                                                \
+     .threshold = LAPACK_THRESHOLD}
 
 const routine unmqr = MULTIPLICATION("unmqr");
 const routine unmql = MULTIPLICATION("unmql");

@@ -162,7 +162,7 @@ INLINE void multiply_width(const column_block *block, int width)
 
 /* The block's columns are a power of 2. Inlined, its fields would crowd the sums out of the
  * registers. */
-__attribute__((noinline)) static void multiply_block(const column_block *block)
+[[gnu::noinline]] static void multiply_block(const column_block *block)
 {
     UNROLLED
     for (int level = 0; level <= __builtin_ctz(WIDTH); level++)

@@ -34,9 +34,8 @@ typedef struct {
     int width;
 } hermitian_product;
 
-static void multiply_stripe(const void *work, int64_t stripe, void *memory)
+static void multiply_stripe(const void *work, int64_t stripe, void *)
 {
-    (void)memory;
     const hermitian_product *p = work;
     const int j = (int)stripe * p->width;
     const member v = member_block(p->v, j, 0, INT_MAX, 1);

@@ -9,10 +9,10 @@
  * to converge relative to their own size, and then only have to relative to the matrix's. */
 enum { PATIENCE = 8, MAX_SWEEPS = 30 };
 
-static const real unit_roundoff = BY_PRECISION(FLT_EPSILON, DBL_EPSILON) / 2;
+constexpr real unit_roundoff = BY_PRECISION(FLT_EPSILON, DBL_EPSILON) / 2;
 
 /* In a matrix of size 1, this is negligible, and its square still has all its digits. */
-static const real insignificant = BY_PRECISION(0x1p-50, 0x1p-480);
+constexpr real insignificant = BY_PRECISION(0x1p-50, 0x1p-480);
 
 /* A real tridiagonal matrix of size about 1, and the product of the rotations so far. */
 typedef struct {

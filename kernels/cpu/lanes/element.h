@@ -121,7 +121,7 @@ INLINE vector squared_modulus(element x)
 }
 
 /* Between this and its inverse, a size is ordinary: its reciprocal has all its digits. */
-static const real tiny_size = BY_PRECISION(FLT_MIN / FLT_EPSILON, DBL_MIN / DBL_EPSILON);
+constexpr real tiny_size = BY_PRECISION(FLT_MIN / FLT_EPSILON, DBL_MIN / DBL_EPSILON);
 
 /* A power of 2 that brings x to an ordinary size; mostly 1. */
 INLINE vector safe_scale(element x)

@@ -5,7 +5,7 @@
 
 #include "kernels/cpu/lanes/transfer.h"
 
-static const shape under_diagonal = {SHOAL_LOWER, true};
+constexpr shape under_diagonal = {SHOAL_LOWER, true};
 
 INLINE vector largest_magnitude(tile x)
 {

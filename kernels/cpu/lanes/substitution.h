@@ -15,7 +15,7 @@ typedef struct {
 
 INLINE divisor *take_diagonal(element **rest, int order)
 {
-    _Static_assert(sizeof(divisor) <= DIVISOR_ELEMENTS * sizeof(element), "divisors need room");
+    static_assert(sizeof(divisor) <= DIVISOR_ELEMENTS * sizeof(element), "divisors need room");
     divisor *diagonal = (divisor *)*rest;
     *rest += (ptrdiff_t)DIVISOR_ELEMENTS * order;
     return diagonal;

@@ -12,8 +12,8 @@ typedef struct {
     bool strict;
 } shape;
 
-static const shape whole = {SHOAL_FULL, false};
-static const shape lower_triangle = {SHOAL_LOWER, false};
+constexpr shape whole = {SHOAL_FULL, false};
+constexpr shape lower_triangle = {SHOAL_LOWER, false};
 
 INLINE int first_row(shape s, int column)
 {

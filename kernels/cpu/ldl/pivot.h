@@ -36,9 +36,8 @@ static inline void divide_by_pair(const pair *d, scalar *x, scalar *y)
     *y = times(difference(times(d->first, v), u), d->inverse_determinant);
 }
 
-static void lascl_2x2_leaf(const members *ms, int position, const void *task, void *memory)
+static void lascl_2x2_leaf(const members *ms, int position, const void *task, void *)
 {
-    (void)memory;
     const pair_division *t = task;
     const matrix w = matrix_at(&t->w, position), a = matrix_at(&t->a, position);
     if (a.at.m == 0)
@@ -57,9 +56,8 @@ static void lascl_2x2_leaf(const members *ms, int position, const void *task, vo
 }
 
 /* A block of order 2 is chosen only if its determinant is negative, so it has one of each sign. */
-static void inertia_leaf(const members *ms, int position, const void *task, void *memory)
+static void inertia_leaf(const members *ms, int position, const void *task, void *)
 {
-    (void)memory;
     const sign_count *t = task;
     const matrix a = matrix_at(&t->a, position);
     const member ipiv = member_at(&t->ipiv, position);

@@ -9,7 +9,7 @@
 
 /* Marks a function that is compiled for wider vectors too. Its results are the same with those. */
 #ifdef __x86_64__
-#define WIDE __attribute__((target_clones("avx2", "default")))
+#define WIDE [[gnu::target_clones("avx2", "default")]]
 #else
 #define WIDE
 #endif
