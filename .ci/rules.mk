@@ -15,6 +15,8 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp %.cu,$(CODE)))
 
 # Clang sees kernels as the emulator does, which is much quicker than with the toolkit's headers.
 TIDY_FLAGS.c := -std=c23 -D_DEFAULT_SOURCE -fopenmp $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
+# glibc 2.36 keeps this macro from Clang.
+TIDY_FLAGS.c += '-DCMPLX(x, y)=__builtin_complex((double)(x), (double)(y))'
 TIDY_FLAGS.cpp := -std=c++23 -Itests/emulator
 # The analyzer explores each template instance anew, so a kernel gets a shorter search.
 TIDY_FLAGS.cu := $(TIDY_FLAGS.cpp) -x c++ -include prelude.h \

@@ -17,7 +17,7 @@ typedef struct {
 enum { MESSAGE_SIZE = 320 };
 
 /* Records an error, its message prefixed with the routine's name. Returns the outcome's status. */
-[[gnu::format(printf, 3, 4)]]
-C_LINKAGE shoal_status fail(outcome *o, shoal_status status, const char *format, ...);
+C_LINKAGE shoal_status fail(outcome *o, shoal_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -26,6 +26,9 @@ typedef struct {
 
 #define REJECT(r, format, ...) fatal("%s:%ld: " format, (r)->path, (r)->line, __VA_ARGS__)
 
+/* The analyzer loses track of the whole reader when getline is given two of its fields. */
+// NOLINTBEGIN(clang-analyzer-unix.*, clang-analyzer-security.ArrayBound)
+
 /* Splits the next line that has any words before one of the characters of `comment`. */
 static bool next_line(reader *r, const char *comment)
 {
@@ -136,3 +139,5 @@ matrix read_matrix(cholmod_common *cholmod, const char *path)
     fclose(r.file);
     return compress(cholmod, list);
 }
+
+// NOLINTEND(clang-analyzer-unix.*, clang-analyzer-security.ArrayBound)

@@ -60,11 +60,11 @@ static void read_axes(operand *x, const dl_tensor *t)
 static bool read_member(operand *x)
 {
     const int64_t m = kind_of(x) >= VECTOR ? x->shape[x->batch_rank] : 1;
-    const int64_t n = kind_of(x) == MATRIX ? x->shape[x->rank - 1] : 1;
+    const int64_t n = kind_of(x) == MATRIX ? x->shape[x->batch_rank + 1] : 1;
     x->m = (int)m;
     x->n = (int)n;
     x->row_stride = m > 1 ? x->strides[x->batch_rank] : n;
-    x->column_stride = n > 1 ? x->strides[x->rank - 1] : 1;
+    x->column_stride = n > 1 ? x->strides[x->batch_rank + 1] : 1;
     return m <= INT_MAX && n <= INT_MAX;
 }
 

@@ -35,7 +35,7 @@ static void expect_death(void (*kernel)(), const char *message)
     int status = 0;
     waitpid(child, &status, 0);
     char text[1024] = "";
-    rewind(log);
+    cr_assert_eq(fseek(log, 0, SEEK_SET), 0);
     cr_expect(status != 0 && fread(text, 1, sizeof text - 1, log) > 0 && strstr(text, message),
               "expected \"%s\", got \"%s\"", message, text);
     fclose(log);

@@ -109,7 +109,8 @@ bool are_ldl_pivots(const trial *t, matrix ipiv, int p)
 {
     for (int k = 0; k < p; k++) {
         const int pivot = integer_in(ipiv, turned(t, p, k));
-        if (pivot < 0 && (++k == p || integer_in(ipiv, turned(t, p, k)) != pivot))
+        k += pivot < 0;
+        if (pivot < 0 && (k == p || integer_in(ipiv, turned(t, p, k)) != pivot))
             return false;
         if (pivot == 0 || abs(pivot) > p || turned(t, p, abs(pivot) - 1) < k)
             return false;
