@@ -75,23 +75,33 @@ INLINE integers lesser(integers x, integers y)
 #include <immintrin.h>
 #endif
 
-/* A mask names some lanes. A masked load or store touches no memory for the others, which load as
- * 0. The bounds of `lanes_between` are in order, and within 0 and LANES. */
+INLINE vector load(const real *from)
+{
+    vector x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void store(real *to, vector x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+/* A mask has a bit for each of some lanes; any further bits are ignored. A masked load or store
+ * touches no memory for the other lanes, which load as 0. */
+typedef unsigned mask;
+
+constexpr mask all_lanes = (1U << LANES) - 1;
+
+/* The bounds are in order, and within 0 and LANES. */
+INLINE mask lanes_between(int first, int end)
+{
+    return (1U << end) - (1U << first);
+}
+
 #if VECTOR_BITS == 512
 
 #define INTRINSIC(name) BY_PRECISION(_mm512_##name##_ps, _mm512_##name##_pd)
-
-typedef BY_PRECISION(__mmask16, __mmask8) mask;
-
-INLINE mask lanes_between(int first, int end)
-{
-    return (mask)((1U << end) - (1U << first));
-}
-
-INLINE mask lanes_of_bits(uint64_t bits)
-{
-    return (mask)bits;
-}
 
 INLINE vector masked_load(const real *from, mask lanes)
 {
@@ -108,34 +118,31 @@ INLINE bool any(integers condition)
     return BY_PRECISION(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)condition) != 0;
 }
 
-#else
-
-typedef integers mask;
-
-INLINE mask lanes_between(int first, int end)
-{
-    return (lane_numbers() >= first) & (lane_numbers() < end);
-}
-
-INLINE mask lanes_of_bits(uint64_t bits)
-{
-    return (((integers){0} + 1) << lane_numbers() & (integer)bits) != 0;
-}
-
-#endif
-
-#if VECTOR_BITS == 256
+#elif VECTOR_BITS == 256
 
 #define INTRINSIC(name) BY_PRECISION(_mm256_##name##_ps, _mm256_##name##_pd)
 
-INLINE vector masked_load(const real *from, mask lanes)
+typedef BY_PRECISION(uint32_t, uint64_t) bit_fields __attribute__((vector_size(sizeof(vector))));
+
+INLINE __m256i as_signs(mask lanes)
 {
-    return INTRINSIC(maskload)(from, (__m256i)lanes);
+    return (__m256i)(((bit_fields){0} + lanes) << (bit_fields)(REAL_BITS - 1 - lane_numbers()));
 }
 
+INLINE vector masked_load(const real *from, mask lanes)
+{
+    if (__builtin_constant_p(lanes) && (lanes & all_lanes) == all_lanes)
+        return load(from);
+    return INTRINSIC(maskload)(from, as_signs(lanes));
+}
+
+/* On AMD's processors before Zen 4, the instruction takes as long as 6 to 12 plain stores. */
 INLINE void masked_store(real *to, mask lanes, vector x)
 {
-    INTRINSIC(maskstore)(to, (__m256i)lanes, x);
+    if ((lanes & all_lanes) == all_lanes)
+        store(to, x);
+    else
+        INTRINSIC(maskstore)(to, as_signs(lanes), x);
 }
 
 INLINE bool any(integers condition)
@@ -150,7 +157,7 @@ INLINE vector masked_load(const real *from, mask lanes)
     vector x = {0};
     UNROLLED
     for (int l = 0; l < LANES; l++)
-        x[l] = lanes[l] ? from[l] : 0;
+        x[l] = lanes >> l & 1 ? from[l] : 0;
     return x;
 }
 
@@ -158,7 +165,7 @@ INLINE void masked_store(real *to, mask lanes, vector x)
 {
     UNROLLED
     for (int l = 0; l < LANES; l++)
-        if (lanes[l])
+        if (lanes >> l & 1)
             to[l] = x[l];
 }
 
@@ -172,18 +179,6 @@ INLINE bool any(integers condition)
 }
 
 #endif
-
-INLINE vector load(const real *from)
-{
-    vector x;
-    memcpy(&x, from, sizeof x);
-    return x;
-}
-
-INLINE void store(real *to, vector x)
-{
-    memcpy(to, &x, sizeof x);
-}
 
 /* Mostly the first is as large as any. */
 INLINE int largest(integers sizes)
@@ -264,6 +259,20 @@ INLINE vector shuffle(vector x, vector y, integers from)
 #else
     return __builtin_shuffle(x, y, from);
 #endif
+}
+
+/* Stores the first `count` lanes, which are from half of the constant `width` to all of it. Without
+ * quick masks, that is two stores that may overlap. */
+INLINE void store_leading(real *to, vector x, int count, int width)
+{
+    if (VECTOR_BITS == 512) {
+        masked_store(to, lanes_between(0, count), x);
+        return;
+    }
+    const int half = larger(width / 2, 1);
+    const vector last = shuffle(x, x, (lane_numbers() + (count - half)) & (LANES - 1));
+    memcpy(to, &x, half * sizeof(real));
+    memcpy(to + count - half, &last, half * sizeof(real));
 }
 
 /* These two give their result in every lane. */

@@ -46,7 +46,8 @@ typedef struct {
     const int64_t *to_a, *to_b, *to_c;
     int count;
     int vectors;
-    mask tail;            /* the rows of the last vector */
+    int last;             /* the real at which the last vector starts; it may overlap another */
+    mask rows;            /* of a vector that is the only one */
     mask lanes[2][WIDTH]; /* of the first and the last vector that are written, by column */
     scalar alpha, beta;
     real a_sign, b_sign; /* of the imaginary parts */
@@ -60,20 +61,28 @@ typedef struct {
     vector sums[MOST_VECTORS * WIDTH][PARTS];
 } column_sums;
 
+INLINE ptrdiff_t start_of(const column_block *block, int vectors, int v)
+{
+    return v > 0 && v + 1 == vectors ? block->last : v * LANES;
+}
+
 INLINE void sum_block(const column_block *block, int index, column_sums *s)
 {
     const int vectors = s->vectors, terms = s->width * PARTS;
     const char *a = advanced(block->a.data, block->to_a[index]);
     const char *b = advanced(block->b.data, block->to_b[index]);
+    /* A constant would be kept in a register, and with 16 of them none is spare. */
+    static const volatile real zero = 0;
+    const vector start = broadcast(zero);
     UNROLLED
     for (int e = 0; e < terms * vectors; e++)
-        s->sums[e / PARTS][e % PARTS] = broadcast(0);
+        s->sums[e / PARTS][e % PARTS] = start;
     for (int k = block->a.n; k > 0; k--, a += block->a.column_stride, b += block->b.row_stride) {
         vector column[MOST_VECTORS];
         UNROLLED
         for (int v = 0; v < vectors; v++) {
-            const real *from = (const real *)a + (ptrdiff_t)v * LANES;
-            column[v] = v + 1 < vectors ? load(from) : masked_load(from, block->tail);
+            const real *from = (const real *)a + start_of(block, vectors, v);
+            column[v] = vectors > 1 ? load(from) : masked_load(from, block->rows);
             if (terms <= 2 && vectors == MOST_VECTORS) /* A streams, and its next rows are due */
                 __builtin_prefetch(advanced(from, MOST_VECTORS * sizeof(vector)), 0, 2);
         }
@@ -100,37 +109,34 @@ INLINE vector combined(const column_block *block, const vector sums[PARTS])
                         sums[0] * alternating(1, a));
 }
 
-INLINE real *vector_in(member c, int vectors, int e)
-{
-    return (real *)address(c, 0, e / vectors) + (ptrdiff_t)(e % vectors) * LANES;
-}
-
 INLINE mask written_lanes(const column_block *block, int vectors, int e)
 {
     const int v = e % vectors;
-    return v == 0 || v + 1 == vectors ? block->lanes[v > 0][e / vectors] : lanes_between(0, LANES);
+    return v == 0 || v + 1 == vectors ? block->lanes[v > 0][e / vectors] : all_lanes;
 }
 
-/* All loads go before the stores, since a load that overlaps a masked store has to wait for it. */
+/* All loads go before the stores, since two vectors may overlap. */
 INLINE void store_block(const column_block *block, int index, const column_sums *s)
 {
     const int vectors = s->vectors, size = vectors * s->width;
     const member c = {advanced(block->c.data, block->to_c[index]),
                       .column_stride = block->c.column_stride};
     vector result[MOST_VECTORS * WIDTH];
+    real *place[MOST_VECTORS * WIDTH];
     UNROLLED
-    for (int e = 0; e < size; e++)
+    for (int e = 0; e < size; e++) {
         result[e] = scaled(combined(block, s->sums[e]), block->alpha);
+        place[e] = (real *)address(c, 0, e / vectors) + start_of(block, vectors, e % vectors);
+    }
     if (block->reads_c) {
         UNROLLED
         for (int e = 0; e < size; e++)
             result[e] +=
-                scaled(masked_load(vector_in(c, vectors, e), written_lanes(block, vectors, e)),
-                       block->beta);
+                scaled(masked_load(place[e], written_lanes(block, vectors, e)), block->beta);
     }
     UNROLLED
     for (int e = 0; e < size; e++)
-        masked_store(vector_in(c, vectors, e), written_lanes(block, vectors, e), result[e]);
+        masked_store(place[e], written_lanes(block, vectors, e), result[e]);
 }
 
 INLINE void multiply_in_members(const column_block *block, int vectors, int width)

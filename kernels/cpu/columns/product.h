@@ -17,22 +17,24 @@ typedef struct {
     int first_row, rows, first_term, depth, first_member, count;
 } strip;
 
-/* The block's first column meets the diagonal in its row `diagonal`. */
+/* The block's first column meets the diagonal in its row `diagonal`. Bits stand for reals here. */
 INLINE void mask_block(column_block *block, shoal_uplo part, int rows, int diagonal)
 {
-    const int last = (rows - 1) / VECTOR_ROWS;
-    const int above = last * VECTOR_ROWS; /* the rows above the last vector */
-    const mask tail = lanes_between(0, (rows - above) * PARTS);
-    block->vectors = last + 1;
-    block->tail = tail;
-    for (int e = 0; e < WIDTH; e++) {
-        block->lanes[0][e] = last > 0 ? lanes_between(0, LANES) : tail;
-        block->lanes[1][e] = tail;
+    const uint64_t present = (1ULL << rows * PARTS) - 1;
+    block->vectors = pieces(rows, VECTOR_ROWS);
+    block->last = larger(rows - VECTOR_ROWS, 0) * PARTS;
+    block->rows = (mask)present;
+    for (int e = 0; e < WIDTH; e++)
+        block->lanes[0][e] = block->lanes[1][e] = (mask)present;
+    const bool crosses =
+        part == SHOAL_LOWER ? diagonal >= 0 : part == SHOAL_UPPER && diagonal < rows;
+    for (int e = 0; crosses && e < block->c.n; e++) {
+        const uint64_t above =
+            (1ULL << smaller(diagonal + e + (part == SHOAL_UPPER), rows) * PARTS) - 1;
+        const uint64_t written = part == SHOAL_UPPER ? above : present - above;
+        block->lanes[0][e] = (mask)written;
+        block->lanes[1][e] = (mask)(written >> block->last);
     }
-    for (int e = 0; part == SHOAL_LOWER && diagonal >= 0 && e < block->c.n; e++)
-        block->lanes[0][e] &= lanes_between((diagonal + e) * PARTS, LANES);
-    for (int e = 0; part == SHOAL_UPPER && diagonal < rows && e < block->c.n; e++)
-        block->lanes[last > 0][e] &= lanes_between(0, (diagonal + e + 1 - above) * PARTS);
 }
 
 /* `block` has the strip's A, and takes each of its blocks that reach into the part in turn. Rows

@@ -28,7 +28,7 @@ typedef struct {
     const view *v;
     int order;
     bool by_rows;
-    uint64_t moved;
+    mask moved;
 } gapless;
 
 INLINE gapless part_of(const view *v, shoal_uplo part, int order)
@@ -73,7 +73,7 @@ INLINE void gather_tiny(const gapless *a, const group *g, tiny *t)
         vector square[LANES];
         UNROLLED
         for (int l = 0; l < LANES; l++)
-            square[l] = masked_load(reals_at(address[l]) + first, lanes_of_bits(a->moved >> first));
+            square[l] = masked_load(reals_at(address[l]) + first, a->moved >> first);
         transpose_square(square, 1);
         UNROLLED
         for (int r = 0; r < LANES; r++)
@@ -96,10 +96,15 @@ INLINE void scatter_tiny(tiny *t, const gapless *a, const group *g)
         for (int r = 0; r < LANES; r++)
             if (first + r < reals)
                 square[r] = *real_of(t, first + r);
-        transpose_rows(square, reals - first > LANES / 4 ? LANES : larger(LANES / 4, 1));
+        const int count = smaller(reals - first, LANES);
+        const int width = count > 8 ? 16 : count > 4 ? 8 : count > 2 ? 4 : count;
+        transpose_rows(square, width);
         UNROLLED
         for (int l = 0; l < LANES; l++)
-            masked_store(reals_at(address[l]) + first, lanes_of_bits(a->moved >> first), square[l]);
+            if (count < LANES && a->moved >> first == lanes_between(0, count))
+                store_leading(reals_at(address[l]) + first, square[l], count, width);
+            else
+                masked_store(reals_at(address[l]) + first, a->moved >> first, square[l]);
     }
 }
 

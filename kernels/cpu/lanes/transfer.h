@@ -83,8 +83,10 @@ INLINE void scatter_run(const run *r, int width)
     UNROLLED
     for (int l = 0; l < LANES; l++) {
         real *to = reals_at(r->lines[l] + r->offset);
-        if (width)
+        if (r->lengths)
             masked_store(to, lanes_of(r, l), square[l]);
+        else if (width)
+            store_leading(to, square[l], r->length * r->parts, width);
         else
             store(to, square[l]);
     }
