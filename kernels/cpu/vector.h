@@ -237,6 +237,16 @@ INLINE vector multiply_add(vector a, vector b, vector c)
 #endif
 }
 
+/* c - a b. Given -a, the compiler might keep that in a register of its own. */
+INLINE vector multiply_subtract(vector a, vector b, vector c)
+{
+#ifdef INTRINSIC
+    return INTRINSIC(fnmadd)(a, b, c);
+#else
+    return c - a * b;
+#endif
+}
+
 INLINE vector square_root(vector x)
 {
 #ifdef INTRINSIC

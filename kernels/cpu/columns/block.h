@@ -55,9 +55,9 @@ typedef struct {
     forecast *ahead;
 } column_block;
 
-/* The sizes are constants. Vectors are counted down the columns. */
+/* Vectors are counted down the columns. Wherever they are passed, `vectors` and `width` are
+ * constants. */
 typedef struct {
-    int vectors, width;
     vector sums[MOST_VECTORS * WIDTH][PARTS];
 } column_sums;
 
@@ -66,9 +66,9 @@ INLINE ptrdiff_t start_of(const column_block *block, int vectors, int v)
     return v > 0 && v + 1 == vectors ? block->last : v * LANES;
 }
 
-INLINE void sum_block(const column_block *block, int index, column_sums *s)
+INLINE void sum_block(const column_block *block, int index, int vectors, int width, column_sums *s)
 {
-    const int vectors = s->vectors, terms = s->width * PARTS;
+    const int terms = width * PARTS;
     const char *a = advanced(block->a.data, block->to_a[index]);
     const char *b = advanced(block->b.data, block->to_b[index]);
     /* A constant would be kept in a register, and with 16 of them none is spare. */
@@ -116,9 +116,10 @@ INLINE mask written_lanes(const column_block *block, int vectors, int e)
 }
 
 /* All loads go before the stores, since two vectors may overlap. */
-INLINE void store_block(const column_block *block, int index, const column_sums *s)
+INLINE void store_block(const column_block *block, int index, int vectors, int width,
+                        const column_sums *s)
 {
-    const int vectors = s->vectors, size = vectors * s->width;
+    const int size = vectors * width;
     const member c = {advanced(block->c.data, block->to_c[index]),
                       .column_stride = block->c.column_stride};
     vector result[MOST_VECTORS * WIDTH];
@@ -149,10 +150,8 @@ INLINE void multiply_in_members(const column_block *block, int vectors, int widt
             due = 0;
         }
         column_sums s;
-        s.vectors = vectors;
-        s.width = width;
-        sum_block(block, index, &s);
-        store_block(block, index, &s);
+        sum_block(block, index, vectors, width, &s);
+        store_block(block, index, vectors, width, &s);
     }
 }
 
@@ -170,10 +169,15 @@ INLINE void multiply_width(const column_block *block, int width)
  * registers. */
 [[gnu::noinline]] static void multiply_block(const column_block *block)
 {
-    UNROLLED
-    for (int level = 0; level <= __builtin_ctz(WIDTH); level++)
-        if (block->c.n == 1 << level)
-            multiply_width(block, 1 << level);
+    static_assert(WIDTH <= 8);
+    if (WIDTH >= 8 && block->c.n == 8)
+        multiply_width(block, 8);
+    else if (WIDTH >= 4 && block->c.n == 4)
+        multiply_width(block, 4);
+    else if (WIDTH >= 2 && block->c.n == 2)
+        multiply_width(block, 2);
+    else
+        multiply_width(block, 1);
 }
 
 #endif

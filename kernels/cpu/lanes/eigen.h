@@ -63,7 +63,7 @@ INLINE void rotate_columns(tile z, int j, vector cosine, vector sine)
     for (int i = 0; i < z.m; i++) {
         vector *left = at(z, i, j)->part, *right = at(z, i, j + 1)->part;
         const vector x = *left, y = *right;
-        *left = multiply_add(-sine, y, cosine * x);
+        *left = multiply_subtract(sine, y, cosine * x);
         *right = multiply_add(sine, x, cosine * y);
     }
 }

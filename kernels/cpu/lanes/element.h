@@ -78,7 +78,7 @@ INLINE element times(element x, element y)
 {
     if (!COMPLEX)
         return times_real(x, re(y));
-    return element_of(multiply_add(-im(x), im(y), re(x) * re(y)),
+    return element_of(multiply_subtract(im(x), im(y), re(x) * re(y)),
                       multiply_add(im(x), re(y), re(x) * im(y)));
 }
 
@@ -93,9 +93,9 @@ INLINE element times_scalar(element x, shoal_scalar s)
 INLINE element less_product(element c, element a, element b)
 {
     if (!COMPLEX)
-        return from_real(multiply_add(-re(a), re(b), re(c)));
-    return element_of(multiply_add(im(a), im(b), multiply_add(-re(a), re(b), re(c))),
-                      multiply_add(-im(a), re(b), multiply_add(-re(a), im(b), im(c))));
+        return from_real(multiply_subtract(re(a), re(b), re(c)));
+    return element_of(multiply_add(im(a), im(b), multiply_subtract(re(a), re(b), re(c))),
+                      multiply_subtract(im(a), re(b), multiply_subtract(re(a), im(b), im(c))));
 }
 
 /* The larger part in size: within a factor of 1.5 of the modulus, and never overflowing. */

@@ -143,10 +143,15 @@ INLINE void factor_by_panels(bool hermitian, tile a, progress *shared)
     for (int first = 0; first < smaller(a.m, a.n); first += PANEL) {
         const tile corner = tile_block(a, first, first, PANEL, PANEL);
         update_panel(a, u, first, PANEL, p.ahead);
-        UNROLLED
-        for (int order = 1; order <= PANEL; order++)
-            if (order == larger(corner.m, corner.n))
-                factor_block(hermitian, corner, first, order, &p);
+        const int order = larger(corner.m, corner.n);
+        if (order == PANEL)
+            factor_block(hermitian, corner, first, PANEL, &p);
+        else if (PANEL > 3 && order == 3)
+            factor_block(hermitian, corner, first, 3, &p);
+        else if (PANEL > 2 && order == 2)
+            factor_block(hermitian, corner, first, 2, &p);
+        else
+            factor_block(hermitian, corner, first, 1, &p);
         finish_panel(a, u, first, p.diagonal, &p);
         if (!hermitian)
             finish_panel(tile_transpose(a), tile_transpose(a), first, NULL, &p);
