@@ -141,7 +141,7 @@ INLINE void masked_store(real *to, mask lanes, vector x)
 {
     if ((lanes & all_lanes) == all_lanes)
         store(to, x);
-    else
+    else if (lanes & all_lanes)
         INTRINSIC(maskstore)(to, as_signs(lanes), x);
 }
 

@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-/* Vacant lanes get the first member's position, since a masked load is slow at an address that is
- * not mapped, even if it reads nothing. */
+/* Vacant lanes repeat the first member: they compute the same values and store them in the same
+ * places, which is quicker than masking them out. */
 typedef struct {
     int position[LANES];
     int size; /* the lanes from here on are vacant */
@@ -102,7 +102,7 @@ INLINE extent lesser_extent(extent x, extent y)
  * which the step is the same in every lane; the lines are the columns, unless `by_rows`. */
 typedef struct {
     int64_t address[LANES], line_stride[LANES];
-    extent m, n; /* 0 in a vacant lane */
+    extent m, n;
     int64_t step;
     forecast *ahead;
     bool by_rows, conjugated;
@@ -186,8 +186,6 @@ static void locate(matrices *a, const view *v, const group *g)
         locate_equal(a, v, g);
     a->conjugated = v->conjugated;
     a->ahead = g->ahead;
-    if (g->size < LANES)
-        keep_only(a, lane_numbers() < g->size);
 }
 
 #endif

@@ -151,9 +151,9 @@ static void locate_stripes(matrices *b, group *stripes, const view *v, const gro
     if (each == 1)
         return;
     integers columns = b->n.each;
-    for (int l = 0; l < stripes->size; l++) {
+    for (int l = 0; l < LANES; l++) {
         const int width = pieces((int)columns[l], each);
-        const int first = l % each * width;
+        const int first = l < stripes->size ? l % each * width : 0;
         b->address[l] += first * (b->by_rows ? b->step : b->line_stride[l]);
         columns[l] = clipped((int)columns[l], first, width);
     }

@@ -62,7 +62,6 @@ INLINE vector *real_of(tiny *t, int index)
     return &t->x[index / PARTS].part[index % PARTS];
 }
 
-/* Vacant lanes repeat the first member, here and in the scatter. */
 INLINE void gather_tiny(const gapless *a, const group *g, tiny *t)
 {
     const int reals = a->order * a->order * PARTS;
