@@ -64,7 +64,8 @@ extern const kernel cpu_lapack_stedc;
 extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_inertia, cpu_lascl_2x2;
 
 /* instances.c */
-extern const kernel cpu_columns_gemm, cpu_columns_trsm, cpu_columns_latrd;
+extern const kernel cpu_columns_gemm, cpu_columns_trsm, cpu_columns_latrd, cpu_columns_potrf,
+    cpu_columns_getrf_nopiv, cpu_columns_getrf;
 extern const kernel cpu_lanes_gemm, cpu_lanes_trsm, cpu_lanes_trmm, cpu_lanes_potrf,
     cpu_lanes_getrf_nopiv, cpu_lanes_cov_solve, cpu_lanes_getrf, cpu_lanes_front_lu,
     cpu_lanes_front_cholesky, cpu_lanes_invert, cpu_lanes_geqrf, cpu_lanes_check_rank,

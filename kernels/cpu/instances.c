@@ -126,6 +126,45 @@ const kernel cpu_columns_trsm = {.op = OP_TRSM,
                                  .scratch_bytes = solve_scratch_bytes,
                                  .run = solve_by_columns};
 
+static size_t bytes_of(member columns)
+{
+    scratch s = {0};
+    scratch_take(&s, (size_t)columns.n, (size_t)columns.column_stride);
+    return s.peak;
+}
+
+static void factor_by_columns(call *c, const plan *p, const void *task)
+{
+    instance_for(p)->factor_columns(c, p, task, NULL);
+}
+
+static void pivot_by_columns(call *c, const plan *p, const void *task)
+{
+    const front *t = task;
+    const factorization unpivoted = {
+        .a = t->a11, .first_column = t->first_column, .pivot_floor = t->pivot_floor};
+    instance_for(p)->factor_columns(c, p, &unpivoted, &t->ipiv);
+}
+
+static bool only_factors(const device *, const plan *p)
+{
+    return (p->problem.op == OP_GETRF ? p->problem.beside : p->problem.breadth) == 0;
+}
+
+static size_t copy_bytes(const device *, const plan *p)
+{
+    const problem *asked = &p->problem;
+    return bytes_of(
+        padded_columns(p, asked->order, asked->op == OP_GETRF ? asked->breadth : asked->order));
+}
+
+const kernel cpu_columns_potrf = {OP_POTRF,     "columns",  {128, 256, 512},
+                                  only_factors, copy_bytes, factor_by_columns};
+const kernel cpu_columns_getrf_nopiv = {OP_GETRF_NOPIV, "columns",  {128, 256, 512},
+                                        only_factors,   copy_bytes, factor_by_columns};
+const kernel cpu_columns_getrf = {OP_GETRF,     "columns",  {128, 256, 512},
+                                  only_factors, copy_bytes, pivot_by_columns};
+
 static void reduce_by_columns(call *c, const plan *p, const void *task)
 {
     instance_for(p)->reduce_panels(c, p, task);
@@ -133,8 +172,7 @@ static void reduce_by_columns(call *c, const plan *p, const void *task)
 
 static size_t reduction_scratch_bytes(const device *, const plan *p)
 {
-    const member columns = reduction_columns(p);
-    return (size_t)columns.n * (size_t)columns.column_stride;
+    return bytes_of(reduction_columns(p));
 }
 
 const kernel cpu_columns_latrd = {.op = OP_LATRD,

@@ -21,13 +21,20 @@ enum { STRIP_BYTES = 24 << 10 };
  * could start. The width is a multiple of any vector's rows. */
 enum { STRIPE_COLUMNS = 64, ALONE_ORDER = 256 };
 
-/* The scratch of OP_LATRD: two columns and one for each stripe, with room for zeros after each. */
-static inline member reduction_columns(const plan *p)
+/* A matrix in a kernel's scratch whose columns start at cache lines, with one to spare after each.
+ */
+static inline member padded_columns(const plan *p, int m, int n)
 {
     const int64_t size = element_size(p->problem.type);
+    const int64_t lines = (m * size + CACHE_LINE - 1) / CACHE_LINE + 1;
+    return (member){p->scratch, m, n, size, lines * CACHE_LINE};
+}
+
+/* The scratch of OP_LATRD: two columns, and one for each stripe. */
+static inline member reduction_columns(const plan *p)
+{
     const int rows = larger(p->problem.order, 2 * p->problem.breadth);
-    const int64_t lines = (rows * size + CACHE_LINE - 1) / CACHE_LINE + 1;
-    return (member){p->scratch, rows, 2 + pieces(rows, STRIPE_COLUMNS), size, lines * CACHE_LINE};
+    return padded_columns(p, rows, 2 + pieces(rows, STRIPE_COLUMNS));
 }
 
 typedef struct {
@@ -35,6 +42,8 @@ typedef struct {
     bool (*run_if_tiny)(operation op, const call *c, const void *task);
     multiplier *multiply_columns;
     void (*solve_columns)(const members *ms, const substitution *task, char *memory);
+    void (*factor_columns)(const call *c, const plan *p, const factorization *task,
+                           const view *ipiv);
     void (*reduce_panels)(const call *c, const plan *p, const reduction_panel *task);
 } instance;
 

@@ -113,9 +113,9 @@ INLINE void masked_store(real *to, mask lanes, vector x)
     INTRINSIC(mask_storeu)(to, lanes, x);
 }
 
-INLINE bool any(integers condition)
+INLINE mask lanes_where(integers condition)
 {
-    return BY_PRECISION(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)condition) != 0;
+    return BY_PRECISION(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)condition);
 }
 
 #elif VECTOR_BITS == 256
@@ -145,9 +145,9 @@ INLINE void masked_store(real *to, mask lanes, vector x)
         INTRINSIC(maskstore)(to, as_signs(lanes), x);
 }
 
-INLINE bool any(integers condition)
+INLINE mask lanes_where(integers condition)
 {
-    return INTRINSIC(movemask)((vector)condition) != 0;
+    return (mask)INTRINSIC(movemask)((vector)condition);
 }
 
 #elif VECTOR_BITS == 128
@@ -169,16 +169,21 @@ INLINE void masked_store(real *to, mask lanes, vector x)
             to[l] = x[l];
 }
 
-INLINE bool any(integers condition)
+INLINE mask lanes_where(integers condition)
 {
-    integer some = 0;
+    mask lanes = 0;
     UNROLLED
     for (int l = 0; l < LANES; l++)
-        some |= condition[l];
-    return some != 0;
+        lanes |= (mask)condition[l] & 1U << l;
+    return lanes;
 }
 
 #endif
+
+INLINE bool any(integers condition)
+{
+    return lanes_where(condition) != 0;
+}
 
 /* Mostly the first is as large as any. */
 INLINE int largest(integers sizes)

@@ -1,5 +1,6 @@
 /* One instance of the vector code. The file that includes this defines its name, INSTANCE; the
  * REAL_BITS and the PARTS of an element; and VECTOR_BITS. */
+#include "kernels/cpu/columns/elimination.h"
 #include "kernels/cpu/columns/product.h"
 #include "kernels/cpu/columns/reduction.h"
 #include "kernels/cpu/columns/solve.h"
@@ -42,4 +43,5 @@ static void run_leaf(operation op, const call *c, const void *task, void *memory
         leaves[op](task, &g, memory);
 }
 
-const instance INSTANCE = {run_leaf, run_if_tiny, multiply_columns, solve_columns, reduce_panels};
+const instance INSTANCE = {run_leaf,      run_if_tiny,    multiply_columns,
+                           solve_columns, factor_columns, reduce_panels};
