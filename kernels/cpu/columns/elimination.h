@@ -11,14 +11,15 @@ INLINE member column_of(member a, int j)
     return (member){address(a, 0, j), a.m, 1, ELEMENT_BYTES, 0};
 }
 
-/* The lanes of the vector at row i that are of row `first` or a later one. */
-INLINE integers from_row(int i, int first)
+/* The lanes of the vector at row i that are of row `first` or a later one. Rows are counted
+ * in 64 bits here, since a step beyond a column's last vector may pass INT_MAX. */
+INLINE integers from_row(int64_t i, int first)
 {
-    return lane_numbers() >= (integer)(first - i) * PARTS;
+    return lane_numbers() / PARTS >= (integer)(first - i);
 }
 
 /* |re| + |im| of each row, in both its lanes; 0 above `first`. */
-INLINE vector one_norms(member column, int i, int first)
+INLINE vector one_norms(member column, int64_t i, int first)
 {
     const vector x = absolute(load_rows(column, i));
     return choose(from_row(i, first), COMPLEX ? x + swap_parts(x) : x, broadcast(0));
@@ -28,15 +29,15 @@ INLINE vector one_norms(member column, int i, int first)
 static int largest_row(member column, int j)
 {
     vector best = broadcast(0);
-    for (int i = j & -VECTOR_ROWS; i < column.m; i += VECTOR_ROWS)
+    for (int64_t i = j & -VECTOR_ROWS; i < column.m; i += VECTOR_ROWS)
         best = maximum(best, one_norms(column, i, j));
     best = maximum_of_lanes(best);
     if (!any(best > one_norm(number_at(column, j, 0))))
         return j;
-    int i = j & -VECTOR_ROWS;
+    int64_t i = j & -VECTOR_ROWS;
     while (!any(one_norms(column, i, j) == best))
         i += VECTOR_ROWS;
-    return i + __builtin_ctz(lanes_where(one_norms(column, i, j) == best)) / PARTS;
+    return (int)i + __builtin_ctz(lanes_where(one_norms(column, i, j) == best)) / PARTS;
 }
 
 INLINE void exchange_numbers(member a, int i, int other)
@@ -50,7 +51,7 @@ INLINE void exchange_numbers(member a, int i, int other)
 
 INLINE void divide_rows(member column, int first, divisor d)
 {
-    for (int i = first & -VECTOR_ROWS; i < column.m; i += VECTOR_ROWS) {
+    for (int64_t i = first & -VECTOR_ROWS; i < column.m; i += VECTOR_ROWS) {
         const vector x = load_rows(column, i);
         store_rows(column, i,
                    choose(from_row(i, first), times_number(x * d.scale, d.reciprocal), x));
@@ -61,7 +62,7 @@ INLINE void divide_rows(member column, int first, divisor d)
 INLINE void subtract_multiple(member y, member column, int first, element x)
 {
     const element negated = times_real(x, broadcast(-1));
-    int i = first & -VECTOR_ROWS;
+    int64_t i = first & -VECTOR_ROWS;
     const vector top = load_rows(y, i);
     store_rows(y, i,
                choose(from_row(i, first), plus_multiple(top, load_rows(column, i), negated), top));

@@ -19,14 +19,14 @@ INLINE void store_number(member a, int i, int j, element x)
     parts[0] = re(x)[0];
 }
 
-INLINE vector load_rows(member column, int i)
+INLINE vector load_rows(member column, int64_t i)
 {
-    return load((const real *)address(column, i, 0));
+    return load((const real *)advanced(column.data, i * column.row_stride));
 }
 
-INLINE void store_rows(member column, int i, vector x)
+INLINE void store_rows(member column, int64_t i, vector x)
 {
-    store((real *)address(column, i, 0), x);
+    store((real *)advanced(column.data, i * column.row_stride), x);
 }
 
 INLINE void clear_column(member column)
