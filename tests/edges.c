@@ -187,3 +187,22 @@ Test(edges, a_solver_and_a_front_take_the_first_of_the_largest_pivots)
         expect_output(&t, 0, FRONT_IPIV, MATRIX(1, 1, 7));
     }
 }
+
+/* As in LAPACK, what is divided by it becomes 0. */
+Test(edges, an_infinite_pivot_leaves_a_finite_solution)
+{
+    const routine *const list[] = {&gesv, &gesv_nopiv, &getrs};
+    if (backend_under_test() != SHOAL_CPU)
+        cr_skip_test("the GPU's reciprocal of a complex infinity is NaN");
+    for (int r = 0; r < LENGTH(list); r++)
+        EVERY_SETTING(t, list[r]) {
+            const int b = operand_count(t.routine) - 1;
+            matrix *in = give(&t, 1)->in;
+            in[0] = MATRIX(2, 2, INFINITY, 2, t.routine == &getrs ? 0 : 2, 3);
+            in[1] = MATRIX(2, 1, 1, 2); /* the pivots, unless B takes their place */
+            in[b] = MATRIX(2, 1, 5, 6);
+            run_trial(&t);
+            expect_info(&t, 0, 0);
+            expect_output(&t, 0, b, MATRIX(2, 1, 0, 2));
+        }
+}

@@ -154,10 +154,13 @@ INLINE element reciprocal_of(element x)
     return times_real(conjugate_if(true, unit), shrink / squared_modulus(unit));
 }
 
+/* The reciprocal of an infinity is 0, of a complex one too. */
 INLINE divisor divisor_of(element x)
 {
     const vector scale = safe_scale(x);
-    return (divisor){scale, reciprocal_of(times_real(x, scale))};
+    x = times_real(x, scale);
+    const integers infinite = COMPLEX ? one_norm(x) == INFINITY : (integers){0};
+    return (divisor){scale, choose_element(infinite, from_real(broadcast(0)), reciprocal_of(x))};
 }
 
 INLINE element divided(element x, divisor d)
