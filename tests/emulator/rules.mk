@@ -6,11 +6,11 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 EMULATED_CXX = $(CXX) -std=c++23 -Itests/emulator $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas \
                -MMD -MP -march=native -g1
 
-# The checks left out cost much compile time, and find little that ASan's own do not.
-LIGHTER_CHECKS := -fno-sanitize-address-use-after-scope -fno-sanitize=null,object-size,vptr
-
-# ASan does not know of the fibers, so frames have to stay on their stacks.
-EMULATED_KERNEL_FLAGS := -O1 $(SANITIZE) $(LIGHTER_CHECKS) --param asan-use-after-return=0
+# The checks left out cost much compile time, and find little that ASan's own do not. Frames have to
+# stay on their stacks, since ASan does not know of the fibers.
+LIGHTER_CHECKS := -fno-sanitize-address-use-after-scope -fno-sanitize=null,object-size,vptr \
+                  --param asan-use-after-return=0
+EMULATED_KERNEL_FLAGS := -O1 $(SANITIZE) $(LIGHTER_CHECKS)
 
 # The emulator itself is not instrumented; ASan still checks what it passes to the C library.
 EMULATOR_FLAGS := -O3 -fno-builtin-memchr -fno-builtin-memmove
