@@ -171,7 +171,7 @@ matrix input_matrix(const bench_case *c, int x, int member, shape s)
     const matrix a = derived_matrix(c, r, member, s);
     for (int j = 0; j < a.n && is_single(c->type); j++)
         for (int i = 0; i < a.m; i++)
-            *entry(a, i, j) = (float complex) * entry(a, i, j);
+            *entry(a, i, j) = (float complex)(*entry(a, i, j));
     return a;
 }
 
