@@ -13,7 +13,7 @@ CODE := $(sort $(shell find $(wildcard $(CODE_FOLDERS)) -regextype egrep \
                             -regex '.*\.(c|h|cpp|cu|cuh)'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp %.cu,$(CODE)))
 
-# Clang sees kernels as the emulator does, which is much quicker than with the toolkit's headers.
+# Clang sees kernels as the emulator does.
 TIDY_FLAGS.c := -std=c23 -D_DEFAULT_SOURCE -fopenmp $(CUDA_INCLUDES) -DSHOAL_WITH_CUDA
 # glibc 2.36 keeps this macro from Clang.
 TIDY_FLAGS.c += '-DCMPLX(x, y)=__builtin_complex((double)(x), (double)(y))'

@@ -136,7 +136,7 @@ INLINE vector masked_load(const real *from, mask lanes)
     return INTRINSIC(maskload)(from, as_signs(lanes));
 }
 
-/* On AMD's processors before Zen 4, the instruction takes as long as 6 to 12 plain stores. */
+/* On Zen 3 the instruction is far slower than a plain store. */
 INLINE void masked_store(real *to, mask lanes, vector x)
 {
     if ((lanes & all_lanes) == all_lanes)
