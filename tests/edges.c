@@ -192,8 +192,6 @@ Test(edges, a_solver_and_a_front_take_the_first_of_the_largest_pivots)
 Test(edges, an_infinite_pivot_leaves_a_finite_solution)
 {
     const routine *const list[] = {&gesv, &gesv_nopiv, &getrs};
-    if (backend_under_test() != SHOAL_CPU)
-        cr_skip_test("the GPU's reciprocal of a complex infinity is NaN");
     for (int r = 0; r < LENGTH(list); r++)
         EVERY_SETTING(t, list[r]) {
             const int b = operand_count(t.routine) - 1;

@@ -2,7 +2,6 @@
  * its columns, and each adds in order; so no sum needs an atomic operation. The parameter is the
  * threads of a block. */
 #include "kernels/children.h"
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 
 constexpr int STRIPE = 4, IN_FLIGHT = 4;
@@ -126,7 +125,7 @@ static void run_entries(call *c, const plan *p, const void *task)
     launch_over_members(c, add_entries<T>, geometry_for(p), *(const sparse_entries *)task);
 }
 
-const kernel extend_by_stripes = {OP_EXTEND, "stripes", {32, 256},
-                                  nullptr,   nullptr,   BY_TYPE(run_extend)};
-const kernel add_entries_by_stripes = {OP_ADD_ENTRIES, "stripes", {WARP},
-                                       nullptr,        nullptr,   BY_TYPE(run_entries)};
+C_LINKAGE const kernel extend_by_stripes = {OP_EXTEND, "stripes", {32, 256},
+                                            nullptr,   nullptr,   BY_TYPE(run_extend)};
+C_LINKAGE const kernel add_entries_by_stripes = {OP_ADD_ENTRIES, "stripes", {WARP},
+                                                 nullptr,        nullptr,   BY_TYPE(run_entries)};

@@ -182,7 +182,7 @@ static void run_spilled(call *c, const plan *p, const void *task)
                 slot_for(p), (char *)p->scratch);
 }
 
-const kernel cov_solve_by_resident = {OP_COV_SOLVE, "resident", {RESIDENT_WARPS},
-                                      FITS(needs),  nullptr,    BY_TYPE(run)};
-const kernel cov_solve_by_spilled = {OP_COV_SOLVE, "spilled",     {16},
-                                     nullptr,      scratch_bytes, BY_TYPE(run_spilled)};
+C_LINKAGE const kernel cov_solve_by_resident = {OP_COV_SOLVE, "resident", {RESIDENT_WARPS},
+                                                FITS(needs),  nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel cov_solve_by_spilled = {OP_COV_SOLVE, "spilled",     {16},
+                                               nullptr,      scratch_bytes, BY_TYPE(run_spilled)};

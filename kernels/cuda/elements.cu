@@ -1,8 +1,8 @@
 /* Kernels in which a thread takes an element at a time. The parameter is the threads a member. */
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/loading.cuh"
 #include "kernels/cuda/product.cuh"
+#include "kernels/description.h"
 
 constexpr int THREADS = 256;
 
@@ -137,6 +137,14 @@ static __global__ void __launch_bounds__(THREADS)
     }
 }
 
+static __global__ void __launch_bounds__(THREADS)
+    write_descriptors(ARGUMENT members ms, ARGUMENT description task, int)
+{
+    for (walk w = walk_over(ms, 1); goes_on(w); advance(w))
+        if (has_work(w, ms))
+            describe_at(&ms, &task, position_of(w));
+}
+
 /* Cuts large members so that a thread has a few elements, or more once the GPU is full. */
 static geometry geometry_for(const call *c, const plan *p, const view &a, int per_thread)
 {
@@ -184,12 +192,20 @@ static void run_pointers(call *c, const plan *, const void *task)
     launch_over_members(c, write_pointers, {THREADS, 1, 1}, *(const addressing *)task);
 }
 
-const kernel copy_by_elements = {OP_COPY, "elements", {4, 32, THREADS},
-                                 nullptr, nullptr,    BY_TYPE(run_copy)};
-const kernel gemm_by_elements = {OP_GEMM, "elements", {4, 32, THREADS},
-                                 nullptr, nullptr,    BY_TYPE(run_gemm)};
-const kernel load_diagonal_by_elements = {OP_LOAD_DIAGONAL, "elements", {WARP},
-                                          nullptr,          nullptr,    BY_TYPE(run_load_diagonal)};
-const kernel check_diagonal_by_elements = {
+static void run_describe(call *c, const plan *, const void *task)
+{
+    launch_over_members(c, write_descriptors, {THREADS, 1, 1}, *(const description *)task);
+}
+
+C_LINKAGE const kernel copy_by_elements = {OP_COPY, "elements", {4, 32, THREADS},
+                                           nullptr, nullptr,    BY_TYPE(run_copy)};
+C_LINKAGE const kernel gemm_by_elements = {OP_GEMM, "elements", {4, 32, THREADS},
+                                           nullptr, nullptr,    BY_TYPE(run_gemm)};
+C_LINKAGE const kernel load_diagonal_by_elements = {
+    OP_LOAD_DIAGONAL, "elements", {WARP}, nullptr, nullptr, BY_TYPE(run_load_diagonal)};
+C_LINKAGE const kernel check_diagonal_by_elements = {
     OP_CHECK_DIAGONAL, "elements", {WARP}, nullptr, nullptr, BY_TYPE(run_check_diagonal)};
-const kernel pointers_by_elements = {OP_POINTERS, "elements", {1}, nullptr, nullptr, run_pointers};
+C_LINKAGE const kernel pointers_by_elements = {OP_POINTERS, "elements", {1},
+                                               nullptr,     nullptr,    run_pointers};
+C_LINKAGE const kernel describe_by_elements = {OP_DESCRIBE, "elements", {1},
+                                               nullptr,     nullptr,    run_describe};

@@ -54,5 +54,5 @@ static void run(call *c, const plan *p, const void *task)
     launch_resident(c, front_cholesky_resident<T>, p, needs<T>(c->device, p), *(const front *)task);
 }
 
-const kernel front_cholesky_by_resident = {OP_FRONT_CHOLESKY, "resident", {RESIDENT_WARPS},
-                                           FITS(needs),       nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel front_cholesky_by_resident = {
+    OP_FRONT_CHOLESKY, "resident", {RESIDENT_WARPS}, FITS(needs), nullptr, BY_TYPE(run)};

@@ -1,7 +1,6 @@
 /* Products of any size. A block takes a piece of C, of which each warp sums a part, and the factors
  * pass through stages. The parameter is the mean of a piece's rows and columns; or for a thin C,
  * the columns. */
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/product.cuh"
 #include "kernels/cuda/stages.cuh"
@@ -195,4 +194,5 @@ static void run(call *c, const plan *p, const void *task)
                                                      : run_size<T, true>)(c, p->parameter, t);
 }
 
-const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 48, 64}, nullptr, nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 48, 64},
+                                         nullptr, nullptr,  BY_TYPE(run)};

@@ -1,6 +1,5 @@
 /* Products of order at most ORDER, which is the parameter. A warp takes a member, and reads the
  * factors straight from global memory, DEPTH steps at a time. */
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/product.cuh"
 
@@ -91,4 +90,5 @@ static void run(call *c, const plan *p, const void *task)
     launch_over_members(c, function, {THREADS, WARP, 1}, t);
 }
 
-const kernel gemm_by_warps = {OP_GEMM, "warps", {8, 16, 24, 32}, fits_order, nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel gemm_by_warps = {OP_GEMM,    "warps", {8, 16, 24, 32},
+                                        fits_order, nullptr, BY_TYPE(run)};

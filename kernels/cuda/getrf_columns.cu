@@ -1,6 +1,5 @@
 /* LU with partial pivoting of any size, a column at a time, in global memory. It is for narrow
  * panels that are too tall for the chip. A block takes a member, and the parameter is its warps. */
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/pivoting.cuh"
 
@@ -117,4 +116,5 @@ static bool only_factors(const device *, const plan *p)
     return p->problem.beside == 0;
 }
 
-const kernel getrf_by_columns = {OP_GETRF, "columns", {2, 16}, only_factors, nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel getrf_by_columns = {OP_GETRF,     "columns", {2, 16},
+                                           only_factors, nullptr,   BY_TYPE(run)};

@@ -116,5 +116,5 @@ static bool fits_both_ways(const device *, const plan *p)
     return larger(p->problem.order, p->problem.breadth) <= p->parameter;
 }
 
-const kernel getrf_by_lanes = {OP_GETRF,       "lanes", {LANES_WIDTHS},
-                               fits_both_ways, nullptr, BY_TYPE(run_type)};
+C_LINKAGE const kernel getrf_by_lanes = {OP_GETRF,       "lanes", {LANES_WIDTHS},
+                                         fits_both_ways, nullptr, BY_TYPE(run_type)};

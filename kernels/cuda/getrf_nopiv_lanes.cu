@@ -37,5 +37,5 @@ static void run_type(call *c, const plan *p, const void *task)
     BY_WIDTH(run_width, T, p)(c, *(const factorization *)task);
 }
 
-const kernel getrf_nopiv_by_lanes = {OP_GETRF_NOPIV, "lanes", {LANES_WIDTHS},
-                                     fits_order,     nullptr, BY_TYPE(run_type)};
+C_LINKAGE const kernel getrf_nopiv_by_lanes = {OP_GETRF_NOPIV, "lanes", {LANES_WIDTHS},
+                                               fits_order,     nullptr, BY_TYPE(run_type)};

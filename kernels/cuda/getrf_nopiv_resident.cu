@@ -13,5 +13,5 @@ static void run(call *c, const plan *p, const void *task)
     run_factor<T, true>(c, p, task);
 }
 
-const kernel getrf_nopiv_by_resident = {OP_GETRF_NOPIV, "resident", {RESIDENT_WARPS},
-                                        FITS(needs),    nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel getrf_nopiv_by_resident = {OP_GETRF_NOPIV, "resident", {RESIDENT_WARPS},
+                                                  FITS(needs),    nullptr,    BY_TYPE(run)};

@@ -64,7 +64,7 @@ static void run(call *c, const plan *p, const void *task)
     launch_resident(c, getrf_resident<T>, p, needs<T>(c->device, p), *(const front *)task);
 }
 
-const kernel getrf_by_resident = {OP_GETRF,    "resident", {RESIDENT_WARPS},
-                                  FITS(needs), nullptr,    BY_TYPE(run)};
-const kernel front_lu_by_resident = {OP_FRONT_LU, "resident", {RESIDENT_WARPS},
-                                     FITS(needs), nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel getrf_by_resident = {OP_GETRF,    "resident", {RESIDENT_WARPS},
+                                            FITS(needs), nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel front_lu_by_resident = {OP_FRONT_LU, "resident", {RESIDENT_WARPS},
+                                               FITS(needs), nullptr,    BY_TYPE(run)};

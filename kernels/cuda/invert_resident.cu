@@ -78,5 +78,5 @@ static void run(call *c, const plan *p, const void *task)
     launch_resident(c, invert_resident<T>, p, needs<T>(c->device, p), *(const inversion *)task);
 }
 
-const kernel invert_by_resident = {OP_INVERT,   "resident", {1, 2, 4},
-                                   FITS(needs), nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel invert_by_resident = {OP_INVERT,   "resident", {1, 2, 4},
+                                             FITS(needs), nullptr,    BY_TYPE(run)};

@@ -1,10 +1,31 @@
-#include "kernels/cuda/kernels.h"
-
+/* The kernels that a tuning table can name. */
 #include "kernels/cuda/device.h"
+
+/* A thread an element. */
+extern const kernel copy_by_elements, pointers_by_elements, describe_by_elements, gemm_by_elements,
+    load_diagonal_by_elements, check_diagonal_by_elements;
+
+/* A few lanes of a warp a member, which stays in their registers. */
+extern const kernel potrf_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes, trsm_by_lanes;
+
+/* A warp a member, on the tensor cores. */
+extern const kernel gemm_by_warps;
+
+/* A block a piece of a member, whose factors pass through shared memory. */
+extern const kernel gemm_by_staged;
+
+/* A block a member, which stays in shared memory; or in scratch, where it is spilled. */
+extern const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident, trmm_by_resident,
+    cov_solve_by_resident, cov_solve_by_spilled, getrf_by_resident, invert_by_resident,
+    front_lu_by_resident, front_cholesky_by_resident;
+
+/* A block a member or some of its columns, in global memory. */
+extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
 const kernel *const cuda_kernels[] = {
     &copy_by_elements,
     &pointers_by_elements,
+    &describe_by_elements,
     &gemm_by_elements,
     &load_diagonal_by_elements,
     &potrf_by_lanes,

@@ -3,7 +3,6 @@
 #ifndef KERNELS_CUDA_LANES_CUH
 #define KERNELS_CUDA_LANES_CUH
 
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/rows_factor.cuh"
 

@@ -1,7 +1,6 @@
 /* Row exchanges. A block takes some columns of a member, and as many exchanges at a time as it has
  * threads, which is the parameter. A thread traces where the two rows of its exchange get their
  * final contents from. Then all move at once, so that a column is passed over only once. */
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/pivoting.cuh"
 
@@ -81,4 +80,5 @@ static void run(call *c, const plan *p, const void *task)
                         *(const exchange *)task);
 }
 
-const kernel laswp_by_rows = {OP_LASWP, "rows", {32, 64, 128, 256}, nullptr, nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel laswp_by_rows = {OP_LASWP, "rows",  {32, 64, 128, 256},
+                                        nullptr,  nullptr, BY_TYPE(run)};

@@ -39,10 +39,12 @@ DEVICE divisor<T> divisor_of(T d)
 {
     const real_of<T> scale = scale_to_one(largest_part(d));
     d = d * scale;
-    if constexpr (IS_COMPLEX<T>)
-        return {conjugated(d) * reciprocal_of(fma(d.re, d.re, d.im * d.im)), scale};
-    else
+    if constexpr (IS_COMPLEX<T>) {
+        const real_of<T> square = fma(d.re, d.re, d.im * d.im);
+        return {either(isinf(square), T{}, conjugated(d)) * reciprocal_of(square), scale};
+    } else {
         return {reciprocal_of(d), scale};
+    }
 }
 
 template <class T>

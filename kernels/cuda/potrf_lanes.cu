@@ -33,5 +33,5 @@ static void run_type(call *c, const plan *p, const void *task)
     BY_WIDTH(run_width, T, p)(c, *(const factorization *)task);
 }
 
-const kernel potrf_by_lanes = {OP_POTRF,   "lanes", {LANES_WIDTHS},
-                               fits_order, nullptr, BY_TYPE(run_type)};
+C_LINKAGE const kernel potrf_by_lanes = {OP_POTRF,   "lanes", {LANES_WIDTHS},
+                                         fits_order, nullptr, BY_TYPE(run_type)};

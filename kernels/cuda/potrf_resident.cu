@@ -13,5 +13,5 @@ static void run(call *c, const plan *p, const void *task)
     run_factor<T, false>(c, p, task);
 }
 
-const kernel potrf_by_resident = {OP_POTRF,    "resident", {RESIDENT_WARPS},
-                                  FITS(needs), nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel potrf_by_resident = {OP_POTRF,    "resident", {RESIDENT_WARPS},
+                                            FITS(needs), nullptr,    BY_TYPE(run)};

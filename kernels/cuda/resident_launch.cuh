@@ -3,7 +3,6 @@
 #ifndef KERNELS_CUDA_RESIDENT_LAUNCH_CUH
 #define KERNELS_CUDA_RESIDENT_LAUNCH_CUH
 
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/moves.cuh"
 #include "kernels/cuda/resident_solve.cuh"

@@ -42,5 +42,5 @@ static void run_type(call *c, const plan *p, const void *task)
     BY_WIDTH(run_width, T, p)(c, *(const substitution *)task);
 }
 
-const kernel trsm_by_lanes = {OP_TRSM,    "lanes", {LANES_WIDTHS},
-                              fits_order, nullptr, BY_TYPE(run_type)};
+C_LINKAGE const kernel trsm_by_lanes = {OP_TRSM,    "lanes", {LANES_WIDTHS},
+                                        fits_order, nullptr, BY_TYPE(run_type)};

@@ -168,6 +168,7 @@ static void run(call *c, const plan *p, const void *task)
                                   pieces(likely.problem.breadth, round)));
 }
 
-const kernel trsm_by_resident = {OP_TRSM,     "resident", {RESIDENT_WARPS},
-                                 FITS(needs), nullptr,    BY_TYPE(run)};
-const kernel trmm_by_resident = {OP_TRMM, "resident", {1, 4}, FITS(needs), nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel trsm_by_resident = {OP_TRSM,     "resident", {RESIDENT_WARPS},
+                                           FITS(needs), nullptr,    BY_TYPE(run)};
+C_LINKAGE const kernel trmm_by_resident = {OP_TRMM,     "resident", {1, 4},
+                                           FITS(needs), nullptr,    BY_TYPE(run)};
