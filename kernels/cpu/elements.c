@@ -3,8 +3,8 @@
 
 #include "kernels/cpu/cpu.h"
 #include "kernels/description.h"
+#include "kernels/scaling.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -184,11 +184,8 @@ static void run_check_diagonal(call *c, const plan *, const void *task)
                first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
 }
 
-static double safe_factor(shoal_type type, shoal_uplo uplo, member a)
+static double largest_part(shoal_type type, shoal_uplo uplo, member a)
 {
-    const bool single = real_type(type) == SHOAL_S;
-    const double epsilon = single ? FLT_EPSILON : DBL_EPSILON;
-    const double tiny = (single ? FLT_MIN : DBL_MIN) / epsilon;
     double size = 0;
     for (int j = 0; j < a.n; j++)
         for (int i = 0; i < a.m; i++)
@@ -196,7 +193,7 @@ static double safe_factor(shoal_type type, shoal_uplo uplo, member a)
                 const double x = fabs(get(type, address(a, i, j), part));
                 size = x > size ? x : size;
             }
-    return size < tiny ? 1 / (epsilon * epsilon) : size > 1 / tiny ? epsilon * epsilon : 1;
+    return size;
 }
 
 static void run_rescale(call *c, const plan *, const void *task)
@@ -206,7 +203,7 @@ static void run_rescale(call *c, const plan *, const void *task)
         const member a = member_at(&t->a, position);
         double *stored = (double *)member_at(&t->factor, position).data;
         if (t->step == FIND_FACTOR)
-            *stored = safe_factor(c->type, t->part, a);
+            *stored = safe_factor(real_type(c->type) == SHOAL_S, largest_part(c->type, t->part, a));
         const double factor = t->step == DIVIDE_BY_FACTOR ? 1 / *stored : *stored;
         for (int j = 0; factor != 1 && j < a.n; j++)
             for (int i = 0; i < a.m; i++)

@@ -22,6 +22,13 @@ extern const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident
 /* A block a member or some of its columns, in global memory. */
 extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
+/* A warp takes a strip of columns through the tensor cores. */
+extern const kernel geqrf_by_strips, unmqr_by_strips, trsm_by_strips;
+
+/* The rest of the Householder family. */
+extern const kernel geqrf_by_lanes, larft_by_lanes, geqrf_by_columns, check_rank_by_columns,
+    rescale_by_columns;
+
 const kernel *const cuda_kernels[] = {
     &copy_by_elements,
     &pointers_by_elements,
@@ -36,10 +43,18 @@ const kernel *const cuda_kernels[] = {
     &potrf_by_resident,
     &getrf_nopiv_by_resident,
     &trsm_by_resident,
+    &trsm_by_strips,
     &trmm_by_resident,
     &cov_solve_by_resident,
     &cov_solve_by_spilled,
     &check_diagonal_by_elements,
+    &geqrf_by_lanes,
+    &geqrf_by_strips,
+    &geqrf_by_columns,
+    &unmqr_by_strips,
+    &larft_by_lanes,
+    &check_rank_by_columns,
+    &rescale_by_columns,
     &getrf_by_lanes,
     &getrf_by_resident,
     &getrf_by_columns,
