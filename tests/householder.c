@@ -119,13 +119,16 @@ Test(unmqr, turns_that_tiny_matrix_into_its_r)
 }
 
 /* The reflector does not depend on the scale, even where the column has few digits or little room.
- */
-Test(geqrf, makes_the_same_reflector_at_either_end_of_the_range)
+ * Kernels change their method at scales in between. */
+Test(geqrf, makes_the_same_reflector_at_every_scale)
 {
+    enum { STEPS = 64 };
     EVERY_SETTING(t, &geqrf) {
-        const double scales[] = {subnormal_scale(t.type), topmost_scale(t.type)};
+        const int least = ilogb(subnormal_scale(t.type)), most = ilogb(topmost_scale(t.type));
+        double scales[STEPS + 1];
         sample *given = give(&t, LENGTH(scales));
         for (int i = 0; i < LENGTH(scales); i++) {
+            scales[i] = ldexp(1, least + (most - least) * i / STEPS);
             given[i].in[0] = scaled(scales[i], MATRIX(2, 1, 3, 4));
             given[i].in[1] = filled(1, 1, NAN);
         }

@@ -31,7 +31,7 @@ template <class R>
 DEVICE R scale_for_squares(R size)
 {
     constexpr bool SINGLE = sizeof(R) == sizeof(float);
-    constexpr R DOWN = SINGLE ? 0x1p-88 : 0x1p-624, UP = SINGLE ? 0x1p109 : 0x1p674;
+    constexpr R DOWN = SINGLE ? 0x1p-88 : 0x1p-624, UP = SINGLE ? 0x1p96 : 0x1p674;
     return size > MAGNIFICATION<R> ? DOWN : size < 1 / MAGNIFICATION<R> ? UP : 1;
 }
 
