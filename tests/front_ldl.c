@@ -8,9 +8,9 @@ Test(front_ldl, is_accurate_in_every_shape)
     check_every_shape(&front_ldl);
 }
 
-Test(front_ldl, is_accurate_with_narrow_panels)
+Test(front_ldl, is_accurate_with_every_kernel)
 {
-    check_recursion(&front_ldl);
+    check_every_kernel(&front_ldl);
 }
 
 Test(front_ldl, has_steps_that_are_accurate_on_every_path)

@@ -5,6 +5,7 @@
 #include "tests/routines/routines.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 enum { A, IPIV, B };
 
@@ -20,6 +21,33 @@ Test(indefinite, systems_are_solved_with_every_kernel)
 {
     check_every_kernel(&sysv);
     check_recursion(&hesv);
+}
+
+Test(indefinite, given_factors_solve_with_every_kernel)
+{
+    check_every_kernel(&hetrs);
+}
+
+static void check_panels(const kernel *k, int parameter)
+{
+    static const routine *const routines[] = {&hetrf, &sytrf, &front_ldl};
+    for (int n = 0; n < by_scale(24, 6); n++) {
+        trial t = draw_trial(routines[n % LENGTH(routines)]);
+        const int width = 1 + random_below(n % 2 ? 40 : 9);
+        t.type = SHOAL_S + n % 4;
+        t.count = smaller(t.count, 3);
+        (void)snprintf(t.rules, sizeof t.rules, "hetrf * * * * split %d\nlahef * * * * %s %d",
+                       width, k->name, parameter);
+        set_order(&t, width + 1 + random_below(by_scale(150, 50)));
+        check_trial(&t);
+    }
+}
+
+Test(indefinite, panels_are_accurate_with_every_kernel)
+{
+    for (const kernel *const *k = main_stage()->queue->device->backend->kernels; *k; k++)
+        for (const int *p = (*k)->parameters; (*k)->op == OP_LAHEF && *p; p++)
+            check_panels(*k, *p);
 }
 
 /* These share their kernels with the two above, so smaller members do. The solves are given
@@ -243,6 +271,11 @@ Test(inertia, needs_somewhere_to_count)
 Test(lascl_2x2, is_accurate_in_every_shape)
 {
     check_every_shape(&lascl_2x2);
+}
+
+Test(lascl_2x2, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&lascl_2x2);
 }
 
 /* [1 2] D = [1 + 4x, 2x* - 2], where D = [1 2x*; 2x -1]. */

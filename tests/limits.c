@@ -60,8 +60,9 @@ Test(limits, every_routine_takes_thousands_of_members)
 }
 
 /* One for each kernel in which a block takes a member. */
-static const routine *const by_blocks[] = {&gemm,      &trsm,  &posv,     &gesv_nopiv,    &gesv,
-                                           &cov_solve, &trtri, &front_lu, &front_cholesky};
+static const routine *const by_blocks[] = {&gemm,           &trsm,      &posv,  &gesv_nopiv,
+                                           &gesv,           &cov_solve, &trtri, &front_lu,
+                                           &front_cholesky, &hesv,      &hetrs, &front_ldl};
 
 /* A size class has a grid of limited size, so its blocks take one member after another. */
 Test(limits, a_size_class_may_outnumber_its_blocks)

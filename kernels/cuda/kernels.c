@@ -29,6 +29,11 @@ extern const kernel geqrf_by_strips, unmqr_by_strips, trsm_by_strips;
 extern const kernel geqrf_by_lanes, larft_by_lanes, geqrf_by_columns, check_rank_by_columns,
     rescale_by_columns;
 
+/* LDL^H. */
+extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_by_spilled,
+    hetrs_by_resident, hetrs_by_columns, hetrs_by_spilled, inertia_by_elements,
+    lascl_2x2_by_elements;
+
 const kernel *const cuda_kernels[] = {
     &copy_by_elements,
     &pointers_by_elements,
@@ -62,6 +67,15 @@ const kernel *const cuda_kernels[] = {
     &invert_by_resident,
     &front_lu_by_resident,
     &front_cholesky_by_resident,
+    &hetrf_by_lanes,
+    &hetrf_by_resident,
+    &lahef_by_resident,
+    &lahef_by_spilled,
+    &hetrs_by_resident,
+    &hetrs_by_columns,
+    &hetrs_by_spilled,
+    &inertia_by_elements,
+    &lascl_2x2_by_elements,
     &extend_by_stripes,
     &add_entries_by_stripes,
     NULL,

@@ -27,14 +27,14 @@ blas      blas    -            gemm herk trsm
 lu        linear  GE           getrf getrs gesv getri laswp
 cholesky  linear  PO           potrf potrs posv potri
 triangle  linear  TR           trtri laset lacpy
+hetrf     linear  HE           hetrf hetrs hesv
+sytrf     linear  SY           sytrf sytrs sysv
 qr        linear  QR,QL,LQ     geqrf geqlf gelqf
 q         linear  QR,QL,LQ     unmqr unmql unmlq ungqr
 block     linear  QR,QL,LQ,RQ  larft larfb
 gels      linear  LS           gels
 '
 [[ ${SHOAL_TEST_BACKEND:-} == cuda ]] || suites+='
-hetrf     linear  HE           hetrf hetrs hesv
-sytrf     linear  SY           sytrf sytrs sysv
 hetrd     eigen   9,10         hetrd unmtr ungtr
 heev      eigen   9            heev
 '
