@@ -120,8 +120,7 @@ static void solve_and_compare(shoal_queue *queue, cholmod_common *cholmod, const
     if (kind == MAY_BE_DEFINITE)
         ours = run_shoal(queue, t, A, CHOLESKY, 0);
     const bool definite = ours.factored;
-    const bool has_ldl = shoal_queue_backend(queue) == SHOAL_CPU;
-    if (!definite && kind != NOT_HERMITIAN && has_ldl) {
+    if (!definite && kind != NOT_HERMITIAN) {
         how = LDL;
         ours = run_with_floor(queue, t, A, how);
     }

@@ -51,7 +51,6 @@ solves_general_matrices() {
         make_grid 'complex symmetric' '4 0' '-0.6 0.8' && solves 'LU;'
 }
 
-# A GPU takes LU for these.
 solves_indefinite_matrices() {
     make_grid 'real symmetric' 2.5 -1 && solves 'not positive definite' &&
         make_grid 'complex hermitian' '-0.3 0' '-0.6 0.8' && solves 'not positive definite' &&
@@ -65,20 +64,20 @@ counts_the_eigenvalues_of_a_grid() { # field diagonal below
         step = atan2(0, -1) / 21
         for (i = 1; i <= 20; i++) for (j = 1; j <= 20; j++) n += diagonal < 2 * (cos(i * step) + cos(j * step))
         print n }')
-    make_grid "$@" && solves 'LDL^H' --cpu "$in" &&
+    make_grid "$@" && solves 'LDL^H' &&
         grep -q "inertia: *$((400 - negative)) positive, $negative negative$" "$log"
 }
 
 solves_saddle_points_by_ldl() {
-    solves 'inertia: *1681 positive, 820 negative$' --cpu --saddle --2d 41 &&
-        solves 'inertia: *1000 positive, 500 negative$' --cpu --saddle --3d 10 &&
-        make_file 'real symmetric' '2 2 1' '2 1 3' && solves 'LDL^H.*; 0 pivots raised' --cpu "$in"
+    solves 'inertia: *1681 positive, 820 negative$' --saddle --2d 41 &&
+        solves 'inertia: *1000 positive, 500 negative$' --saddle --3d 10 &&
+        make_file 'real symmetric' '2 2 1' '2 1 3' && solves 'LDL^H.*; 0 pivots raised'
 }
 
 # Without its diagonal, a path has pivot blocks that are singular.
 mends_raised_pivots_by_refinement() {
     make_file 'real symmetric' '400 400 399' "$(seq 399 | awk '{ print $1 + 1, $1, 1 }')" &&
-        solves 'LDL^H.*; [1-9][0-9]* pivots raised' --cpu "$in"
+        solves 'LDL^H.*; [1-9][0-9]* pivots raised'
 }
 
 solves_with_a_zero_diagonal() {
@@ -148,10 +147,10 @@ refuses_bad_options() {
         refuses 'not for a file' --saddle "$in" && refuses 'too large' --saddle --2d 2000000000
 }
 
-# hangGlider_2 of the SuiteSparse collection has a zero block, which LU, and so a GPU, may refuse.
+# hangGlider_2 of the SuiteSparse collection has a zero block, on which LU fails.
 solves_file() {
     if [[ $1 == */hangGlider_2.mtx ]]; then
-        solves 'LDL^H' --cpu "$1" && { solves method "$1" || refuses 'between fronts' "$1"; }
+        solves 'LDL^H' "$1"
     else
         solves method "$1"
     fi
