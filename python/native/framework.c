@@ -2,7 +2,7 @@
 
 /* Looked up once, since a small call has only a microsecond or two. */
 static struct {
-    PyObject *framework_for, *in_batch_order, *raise_failures;
+    PyObject *framework_for, *split_ldl, *in_batch_order, *raise_failures;
 } functions;
 static struct {
     PyObject *take, *convert, *empty, *stream, *overwrite;
@@ -25,6 +25,7 @@ static bool intern(PyObject **method, const char *name)
 bool import_frameworks(void)
 {
     return import(&functions.framework_for, "shoal._frameworks", "framework_for") &&
+           import(&functions.split_ldl, "shoal._ldl_parts", "split_ldl") &&
            import(&functions.in_batch_order, "shoal._failures", "in_batch_order") &&
            import(&functions.raise_failures, "shoal._failures", "raise_failures") &&
            intern(&methods.take, "take") && intern(&methods.convert, "convert") &&
@@ -83,6 +84,13 @@ PyObject *framework_add(PyObject *framework, const operand *x, int term)
     PyObject *handle = sum ? framework_take(framework, sum) : NULL;
     Py_XDECREF(sum);
     return handle;
+}
+
+PyObject *framework_split_ldl(PyObject *framework, const operand *factors, const operand *ipiv,
+                              bool lower, bool hermitian)
+{
+    return PyObject_CallFunction(functions.split_ldl, "OOOii", framework, array_of(factors),
+                                 array_of(ipiv), lower, hermitian);
 }
 
 PyObject *in_batch_order(const operand *info, const int64_t *shape, int rank)

@@ -1,5 +1,5 @@
-/* The calls back into the package's _frameworks.py and _failures.py, which describe them. Each
- * returns a new reference, or NULL with an exception set. */
+/* The calls back into the package's _frameworks.py, _ldl_parts.py and _failures.py, which describe
+ * them. Each returns a new reference, or NULL with an exception set. */
 #ifndef PYTHON_NATIVE_FRAMEWORK_H
 #define PYTHON_NATIVE_FRAMEWORK_H
 
@@ -17,6 +17,9 @@ PyObject *framework_overwrite(PyObject *framework, const operand *x);
 
 /* Takes the array x + term. */
 PyObject *framework_add(PyObject *framework, const operand *x, int term);
+
+PyObject *framework_split_ldl(PyObject *framework, const operand *factors, const operand *ipiv,
+                              bool lower, bool hermitian);
 
 PyObject *in_batch_order(const operand *info, const int64_t *shape, int rank);
 PyObject *raise_failures(const char *routine, PyObject *info);

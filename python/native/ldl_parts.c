@@ -86,8 +86,6 @@ static void split_members(const void *task, int first, int end)
 
 void split_ldl(call *c, const ldl_parts *s)
 {
-    if (c->device != HOST)
-        check(c, SHOAL_UNSUPPORTED);
     if (c->status == SHOAL_OK)
         share_out(split_members, s, s->d);
 }

@@ -22,6 +22,7 @@ typedef struct {
     bool lower, hermitian;
 } ldl_parts;
 
+/* On the host only. */
 void split_ldl(call *c, const ldl_parts *s);
 
 /* The rest is for the files that implement the above. */

@@ -72,6 +72,32 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *args)
     return finish(&c, X, NULL, NULL);
 }
 
+static void factor_ldl(call *c, const ldl_parts *p)
+{
+    check(c, (p->hermitian ? shoal_hetrf : shoal_sytrf)(
+                 c->queue, triangle(p->lower), p->factors->batch, p->ipiv->batch, c->info));
+}
+
+/* There the framework takes the factors apart. */
+static PyObject *ldl_on_gpu(call *c, operand *A, ldl_parts p)
+{
+    p.factors = result_from(c, A);
+    p.ipiv = result(c, SHOAL_INT, VECTOR, A->n, 1);
+    while (next_piece(c))
+        factor_ldl(c, &p);
+    if (c->failed || c->status != SHOAL_OK)
+        return finish(c, p.factors, NULL, NULL);
+    PyObject *handles = framework_split_ldl(c->framework, p.factors, p.ipiv, p.lower, p.hermitian);
+    c->failed = !handles;
+    operand *parts[3] = {};
+    for (int i = 0; i < 3 && !c->failed; i++) {
+        parts[i] = new_operand(c, "the result");
+        attach(c, parts[i], PySequence_GetItem(handles, i), i < 2 ? MATRIX : VECTOR);
+    }
+    Py_XDECREF(handles);
+    return finish(c, parts[0], parts[1], parts[2]);
+}
+
 static PyObject *ldl(PyObject *Py_UNUSED(module), PyObject *args)
 {
     PyObject *a;
@@ -83,14 +109,15 @@ static PyObject *ldl(PyObject *Py_UNUSED(module), PyObject *args)
     operand *A = square_input(&c, "a", a);
     settle(&c);
     ldl_parts p = {.lower = lower, .hermitian = hermitian};
+    if (!c.failed && c.device != HOST)
+        return ldl_on_gpu(&c, A, p);
     p.outer = result(&c, c.type, MATRIX, A->n, A->n);
     p.d = result(&c, c.type, MATRIX, A->n, A->n);
     p.order = result(&c, SHOAL_INT, VECTOR, A->n, 1);
     p.factors = temporary_from(&c, A);
     p.ipiv = temporary(&c, SHOAL_INT, A->n, 1);
     while (next_piece(&c)) {
-        check(&c, (hermitian ? shoal_hetrf : shoal_sytrf)(c.queue, triangle(lower),
-                                                          p.factors->batch, p.ipiv->batch, c.info));
+        factor_ldl(&c, &p);
         split_ldl(&c, &p);
     }
     return finish(&c, p.outer, p.d, p.order);

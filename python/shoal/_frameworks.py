@@ -14,6 +14,8 @@ TYPE_NAMES = {1: "float32", 2: "float64", 3: "complex64", 4: "complex128", 5: "i
 
 
 class Framework(Protocol):
+    module: Any  # for the functions that all three spell alike
+
     def take(self, array: Any) -> Handle:
         """Describes an argument, and copies it only if DLPack cannot."""
 
@@ -22,6 +24,9 @@ class Framework(Protocol):
 
     def empty(self, like: Any, code: int, shape: tuple[int, ...]) -> Handle:
         """Makes an array in C's order, on the device of `like`."""
+
+    def arange(self, like: Any, end: int) -> Any:
+        """Makes the indices from 0 up to `end`, on the device of `like`."""
 
     def stream(self, like: Any) -> int:
         """Gives the current cudaStream_t of the device of `like`."""
@@ -32,6 +37,7 @@ class Framework(Protocol):
 
 class NumPy:
     def __init__(self) -> None:
+        self.module: Any = np
         self.types = {code: np.dtype(name) for code, name in TYPE_NAMES.items()}
 
     def take(self, array: Any) -> Handle:
@@ -50,6 +56,9 @@ class NumPy:
         array = np.empty(shape, self.types[code])
         return array, array.__dlpack__(), False
 
+    def arange(self, like: Any, end: int) -> Any:
+        return np.arange(end)
+
     def stream(self, like: Any) -> int:
         raise ValueError("shoal takes NumPy arrays in the host's memory only")
 
@@ -59,12 +68,12 @@ class NumPy:
 
 class PyTorch:
     def __init__(self, torch: Any) -> None:
-        self.torch = torch
+        self.module = torch
         self.types = {code: getattr(torch, name) for code, name in TYPE_NAMES.items()}
         self.export = torch.utils.dlpack.to_dlpack  # unlike __dlpack__, it leaves streams alone
 
     def take(self, array: Any) -> Handle:
-        if array.requires_grad and self.torch.is_grad_enabled():
+        if array.requires_grad and self.module.is_grad_enabled():
             raise RuntimeError(
                 "shoal has no gradients, but a tensor requires them: detach it, "
                 "or call under torch.no_grad()"
@@ -83,21 +92,24 @@ class PyTorch:
         array = like.new_empty(*sizes, dtype=self.types[code])
         return array, self.export(array), False
 
+    def arange(self, like: Any, end: int) -> Any:
+        return self.module.arange(end, device=like.device)
+
     def stream(self, like: Any) -> int:
-        return int(self.torch.cuda.current_stream(like.device).cuda_stream)
+        return int(self.module.cuda.current_stream(like.device).cuda_stream)
 
     def overwrite(self, array: Any) -> None:
         # Autograd may have saved it, and then has to refuse a backward pass.
-        self.torch.autograd.graph.increment_version(array)
+        self.module.autograd.graph.increment_version(array)
 
 
 class CuPy:
     def __init__(self, cupy: Any) -> None:
-        self.cupy = cupy
+        self.module = cupy
 
     def take(self, array: Any) -> Handle:
         # As with CuPy's own functions, results and the current stream are the current device's.
-        if array.device.id != self.cupy.cuda.runtime.getDevice():
+        if array.device.id != self.module.cuda.runtime.getDevice():
             raise ValueError(f"a CuPy array is on device {array.device.id}, which is not current")
         return array, array.__dlpack__(stream=-1), False  # -1 leaves streams alone
 
@@ -105,10 +117,13 @@ class CuPy:
         return self.take(array.astype(TYPE_NAMES[code], order="C"))
 
     def empty(self, like: Any, code: int, shape: tuple[int, ...]) -> Handle:
-        return self.take(self.cupy.empty(shape, TYPE_NAMES[code]))
+        return self.take(self.module.empty(shape, TYPE_NAMES[code]))
+
+    def arange(self, like: Any, end: int) -> Any:
+        return self.module.arange(end)
 
     def stream(self, like: Any) -> int:
-        return int(self.cupy.cuda.get_current_stream().ptr)
+        return int(self.module.cuda.get_current_stream().ptr)
 
     def overwrite(self, array: Any) -> None:
         pass

@@ -85,7 +85,7 @@ def solve(
     """Solves a x = b, where b is (..., n, k), or one vector of shape (n,).
 
     It uses LU with partial pivoting. With assume_a="pos" it uses Cholesky, and with "her" or "sym"
-    ldl, on the CPU only; these read only the triangle that `lower` names.
+    ldl; these read only the triangle that `lower` names.
     """
     return _native.solve(a, b, choose("assume_a", assume_a, KINDS), lower, overwrite, info)
 
@@ -116,7 +116,7 @@ def ldl(
     overwrite: bool = False,
     info: bool = False,
 ) -> Any:
-    """Returns (lu, d, perm) as SciPy does, from the triangle that `lower` names, on the CPU only.
+    """Returns (lu, d, perm) as SciPy does, from the triangle that `lower` names.
 
     a = lu d lu^H, or lu d lu^T unless `hermitian`. d has diagonal blocks of order 1 and 2, and the
     rows `perm` of lu are a unit triangle.

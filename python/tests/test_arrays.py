@@ -135,13 +135,12 @@ CALLS = {
     "lu_factor": lambda a, b, **options: shoal.lu_factor(a, **options)[0],
     "lu_solve": lambda a, b, **options: shoal.lu_solve(shoal.lu_factor(a), b, **options),
     "solve": shoal.solve,
+    "solve_by_ldl": lambda a, b, **options: shoal.solve(a, b, assume_a="her", **options),
     "solve_triangular": shoal.solve_triangular,
     "cov_solve": shoal.cov_solve,
 }
 CPU_ONLY = {
     "qr": lambda a, b, **options: shoal.qr(a, **options),
-    "ldl": lambda a, b, **options: shoal.ldl(a, **options),
-    "solve": lambda a, b, **options: [shoal.solve(a, b, assume_a="her", **options)],
     "lstsq": shoal.lstsq,
     "eigh": lambda a, b, **options: shoal.eigh(a, **options),
     "eigvalsh": lambda a, b, **options: [shoal.eigvalsh(a, **options)],
@@ -161,6 +160,16 @@ def test_inputs_are_kept_unless_overwritten(xp, name):
     in_place = CALLS[name](a, b, overwrite=True)
     assert in_place is (b if "solve" in name else a)
     assert_close(xp.get(in_place), xp.get(x))
+
+
+def test_ldl_keeps_its_input_and_takes_any_strides(xp):
+    host = definite(3, 5, 8, 8)[:, :4, ::2, ::2]
+    a = xp.put(definite(3, 5, 8, 8))[:, :4, ::2, ::2]
+    for overwrite in (False, True):
+        assert np.array_equal(xp.get(a), host)
+        for ours, theirs in zip(shoal.ldl(a, overwrite=overwrite), shoal.ldl(host), strict=True):
+            assert (type(ours), ours.device) == (type(a), a.device)
+            np.testing.assert_allclose(xp.get(ours), theirs, atol=1e-13, strict=True)
 
 
 @pytest.mark.parametrize("name", CPU_ONLY)

@@ -43,20 +43,21 @@ def test_the_error_names_the_first_failed_member(xp, name):
         np.testing.assert_array_equal(xp.get(reported), expected, strict=True)
 
 
-def test_ldl_reports_a_singular_member_and_still_factors_it(cpu):
+def test_ldl_reports_a_singular_member_and_still_factors_it(xp):
     a = with_failures((4,), 2)
     with pytest.raises(shoal.LinAlgError, match=r"member \[2\] is singular \(at column 1\)"):
-        shoal.ldl(cpu.put(a))
-    (_, d, _), info = shoal.ldl(cpu.put(a), info=True)
+        shoal.ldl(xp.put(a))
+    (_, d, _), info = shoal.ldl(xp.put(a), info=True)
     assert info.tolist() == [0, 0, 2, 0]
-    assert np.array_equal(cpu.get(d)[2], a[2])
+    assert np.array_equal(xp.get(d)[2], a[2])
 
 
 @pytest.mark.parametrize("lower", [True, False])
-def test_ldl_keeps_a_nan_to_its_member(lower):
+def test_ldl_keeps_a_nan_to_its_member(xp, lower):
     a = np.tile(indefinite(5, 5), (26, 1, 1))
     a.reshape(26, 25)[range(25), range(25)] = np.nan
-    (lu, d, perm), _ = shoal.ldl(a, lower, info=True)
+    parts, _ = shoal.ldl(xp.put(a), lower, info=True)
+    lu, d, perm = map(xp.get, parts)
     assert (np.sort(perm) == range(5)).all()
     assert ldl_ratio(lu[25], d[25], a[25]) < 30
 

@@ -15,6 +15,8 @@ from matrices import (
 )
 
 import shoal
+from shoal._frameworks import framework_for
+from shoal._ldl_parts import split_ldl
 
 orders = pytest.mark.parametrize("n", [1, 5, 40])
 shapes = pytest.mark.parametrize("shape", [(5, 5), (7, 3), (2, 6), (1, 4), (4, 1), (3, 0), (0, 3)])
@@ -55,20 +57,20 @@ def symmetric_or_hermitian(hermitian, *shape, dtype):
 
 @triangles
 @pytest.mark.parametrize("kind", ["her", "sym"])
-def test_solve_by_ldl_reads_one_triangle(cpu, dtype, lower, kind):
+def test_solve_by_ldl_reads_one_triangle(xp, dtype, lower, kind):
     a = symmetric_or_hermitian(kind == "her", 18, 6, 6, dtype=dtype)
     a += 24 * np.eye(6, dtype=dtype)[::-1]
     b = random(18, 6, 3, dtype=dtype)
-    x = shoal.solve(cpu.put(only_triangle(a, lower)), cpu.put(b), assume_a=kind, lower=lower)
-    assert_close(cpu.get(x), np.linalg.solve(a, b))
+    x = shoal.solve(xp.put(only_triangle(a, lower)), xp.put(b), assume_a=kind, lower=lower)
+    assert_close(xp.get(x), np.linalg.solve(a, b))
 
 
 @triangles
 @pytest.mark.parametrize("n", [1, 2, 7])
 @pytest.mark.parametrize("hermitian", [True, False])
-def test_ldl_pivots_as_scipy_does(cpu, dtype, n, lower, hermitian):
+def test_ldl_pivots_as_scipy_does(xp, dtype, n, lower, hermitian):
     a = symmetric_or_hermitian(hermitian, 18, n, n, dtype=dtype)
-    lu, d, perm = map(cpu.get, shoal.ldl(cpu.put(only_triangle(a, lower)), lower, hermitian))
+    lu, d, perm = map(xp.get, shoal.ldl(xp.put(only_triangle(a, lower)), lower, hermitian))
     assert (ldl_ratio(lu, d, a, hermitian) < 30).all()
     assert n < 7 or (np.triu(d, 1).any() and (perm != range(n)).any())
     for i in range(len(a)):
@@ -77,6 +79,20 @@ def test_ldl_pivots_as_scipy_does(cpu, dtype, n, lower, hermitian):
         assert np.array_equal(d[i] != 0, expected_d != 0)
         triangle = lu[i][perm[i]]
         assert np.array_equal(np.triu(triangle) if lower else np.tril(triangle), np.eye(n))
+
+
+@triangles
+@pytest.mark.parametrize("shape", [(0, 0), (1, 1), (0, 4, 4), (2, 3, 13, 13)])
+def test_the_frameworks_take_ldl_apart_as_the_host_does(xp, dtype, shape, lower):
+    a = indefinite(*shape, dtype=dtype)
+    factors, ipiv = a.copy(), np.zeros(shape[:-1], np.int32)
+    hetrf = scipy.linalg.get_lapack_funcs("hetrf" if np.iscomplexobj(a) else "sytrf", [a])
+    for i in np.ndindex(shape[:-2]) if a.size else []:
+        factors[i], ipiv[i], _ = hetrf(a[i], lower)
+    factors, ipiv = xp.put(only_triangle(factors, lower)), xp.put(ipiv)
+    handles = split_ldl(framework_for(type(ipiv)), factors, ipiv, lower, True)
+    for (ours, _, _), expected in zip(handles, shoal.ldl(a, lower), strict=True):
+        np.testing.assert_allclose(xp.get(ours), expected, rtol=1e-3, atol=1e-3, strict=True)
 
 
 @orders
