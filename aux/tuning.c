@@ -1,8 +1,6 @@
 /* Looks problems up in a tuning table. */
 #include "aux/tuning.h"
 
-enum { MAX_STEDC_ORDER = 46000 }; /* beyond it, the workspace is more than LAPACK can count */
-
 bool speaks_of(const rule *r, problem p)
 {
     return (r->types >> p.type & 1) && (p.variable ? !(r->types & ONLY_FIXED) : !r->only_variable);
@@ -13,7 +11,7 @@ static bool covers_other_sizes(const rule *r, problem p)
     return speaks_of(r, p) && p.breadth <= r->breadth && p.count <= r->count;
 }
 
-static bool can_run(const struct device *d, const plan *p)
+static bool can_run(const tuning *t, const struct device *d, const plan *p)
 {
     if (p->kernel)
         return !p->kernel->accepts || p->kernel->accepts(d, p);
@@ -24,8 +22,12 @@ static bool can_run(const struct device *d, const plan *p)
     case OP_GETRF:
     case OP_GEQRF:
         return asked->beside > 0 || (asked->breadth > p->parameter && asked->order > 0);
-    case OP_HEEV:
-        return asked->order > p->parameter && asked->order <= MAX_STEDC_ORDER;
+    case OP_HEEV: { /* a tridiagonal solver may have a largest order */
+        problem tridiagonal = *asked;
+        tridiagonal.op = OP_STEDC;
+        const plan solver = tuning_plan(t, d, tridiagonal);
+        return asked->order > p->parameter && solver.kernel && can_run(t, d, &solver);
+    }
     case OP_UNMQR:
     case OP_FRONT_LU:
     case OP_FRONT_CHOLESKY:
@@ -44,7 +46,7 @@ plan tuning_plan(const tuning *t, const struct device *d, problem p)
             continue;
         chosen.kernel = r->kernel;
         chosen.parameter = r->parameter;
-        if (can_run(d, &chosen))
+        if (can_run(t, d, &chosen))
             break;
     }
     return chosen;

@@ -28,23 +28,36 @@ static view packed_copy(call *c, view a)
     return copy;
 }
 
-static void reduce_by_panels(call *c, const reduction *t, int width)
+static reduction after_columns(const reduction *t, int j)
+{
+    return (reduction){split_at(t->a, j, j).bottom_right, from_row(t->d, j), from_row(t->e, j),
+                       from_row(t->tau, j)};
+}
+
+/* Returns what is left to reduce. */
+static reduction reduce_panel(call *c, const reduction *t, int width)
 {
     const size_t mark = c->scratch.used;
     const view l = rows_beside(c, take_packed(c, c->type, t->a.m, 2 * width), t->a, 0);
     const view r = rows_beside(c, take_packed(c, c->type, t->a.m, 2 * width), t->a, 0);
-    for (int panel = 0; panel < pieces(t->a.n, width); panel++) {
-        const int j = panel * width;
-        const view a = split_at(t->a, j, j).bottom_right;
-        const reduction_panel step = {
-            {a, from_row(t->d, j), from_row(t->e, j), from_row(t->tau, j)},
-            from_row(l, j),
-            from_row(r, j)};
-        launch(c, plan_for(c, OP_LATRD, a.n, width), &step);
-        add_hermitian_product(c, -1, from_row(step.l, width), from_row(step.r, width),
-                              split_at(a, width, width).bottom_right);
-    }
+    const reduction rest = after_columns(t, width);
+    launch(c, plan_for(c, OP_LATRD, t->a.n, width), &(reduction_panel){*t, l, r});
+    add_hermitian_product(c, -1, from_row(l, width), from_row(r, width), rest.a);
     c->scratch.used = mark;
+    return rest;
+}
+
+/* Takes panels until the table has a kernel for the rest. */
+static void reduce(call *c, reduction t, int width)
+{
+    while (t.a.n > 0) {
+        const plan p = plan_for(c, OP_HETRD, t.a.n, 0);
+        if (p.kernel) {
+            launch(c, p, &t);
+            return;
+        }
+        t = reduce_panel(c, &t, width);
+    }
 }
 
 void hetrd_driver(call *c, const void *task)
@@ -60,7 +73,7 @@ void hetrd_driver(call *c, const void *task)
         return;
     }
     const view copy = packed_copy(c, lower.a);
-    reduce_by_panels(c, &(reduction){copy, lower.d, lower.e, lower.tau}, p.parameter);
+    reduce(c, (reduction){copy, lower.d, lower.e, lower.tau}, p.parameter);
     copy_driver(c, &(copying){.from = copy, .to = lower.a, .part = SHOAL_LOWER});
 }
 
@@ -103,7 +116,7 @@ static void solve_in_steps(call *c, const eigenproblem *t, int width)
     if (is_complex(c->type)) /* the diagonal becomes real */
         add_hermitian_product(c, 0, nothing, nothing, a);
     rescale(c, FIND_FACTOR, a, factor, SHOAL_LOWER);
-    reduce_by_panels(c, &(reduction){a, d, e, tau}, width);
+    reduce(c, (reduction){a, d, e, tau}, width);
     launch(c, plan_for(c, OP_STEDC, a.n, t->vectors.n),
            &(tridiagonal_eigenproblem){d, e, factor, t->values, t->vectors});
     unmqr_driver(c, &(reflection){v, tau, from_row(t->vectors, 1), false});

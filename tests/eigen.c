@@ -97,6 +97,18 @@ static matrix hard_hermitian(shoal_type type, int n, spectrum kind)
     }
 }
 
+/* With a member of each kind, in the order that the trial has drawn for it. */
+static void check_spectra(trial *t)
+{
+    t->count = SPECTRUM_COUNT;
+    pose(t);
+    for (spectrum kind = 0; kind < SPECTRUM_COUNT; kind++) {
+        matrix *a = &t->samples[kind].in[0];
+        *a = a->n > 0 ? hard_hermitian(t->type, a->n, kind) : *a;
+    }
+    check_trial(t);
+}
+
 Test(heev, is_accurate_on_repeated_clustered_and_graded_eigenvalues)
 {
     for (int round = 0; round < by_scale(6, 1); round++)
@@ -104,12 +116,31 @@ Test(heev, is_accurate_on_repeated_clustered_and_graded_eigenvalues)
             choose_variant(&t, random_below(1 << 20));
             t.ragged = 0;
             fit_order(&t, 40 >> round % 3);
-            t.count = SPECTRUM_COUNT;
-            pose(&t);
-            for (spectrum kind = 0; kind < SPECTRUM_COUNT; kind++)
-                t.samples[kind].in[0] = hard_hermitian(t.type, t.size.n, kind);
-            check_trial(&t);
+            check_spectra(&t);
         }
+}
+
+static void check_every_kernel_of(operation step, int order)
+{
+    for (int n = 0;; n++) {
+        trial t = draw_trial(&heev);
+        if (!force_step(&t, 8, step, n / 4))
+            return;
+        t.type = SHOAL_S + n % 4;
+        t.vectors = random_below(4) > 0 ? SHOAL_VECTORS : SHOAL_NO_VECTORS;
+        set_order(&t, order - random_below(order / 2));
+        check_spectra(&t);
+    }
+}
+
+Test(heev, is_accurate_with_every_kernel_for_panels)
+{
+    check_every_kernel_of(OP_LATRD, by_scale(150, 20));
+}
+
+Test(heev, is_accurate_with_every_tridiagonal_solver)
+{
+    check_every_kernel_of(OP_STEDC, by_scale(200, 50));
 }
 
 Test(heev, keeps_the_small_eigenvalues_of_a_block_apart)

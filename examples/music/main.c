@@ -10,18 +10,20 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: music [--snapshots COUNT] [--snr DECIBELS]\n"
+    "usage: music [--cpu] [--snapshots COUNT] [--snr DECIBELS]\n"
     "\n"
     "Simulates a line of sensors that hears a few sources, finds their directions by MUSIC, and\n"
     "compares them with the true ones. It fails if any is off by more than a degree.\n"
     "\n"
     "  --snapshots COUNT  of each scene, from 3 to 2000; the default is 100\n"
-    "  --snr DECIBELS     of each source at each sensor, from -100 to 100; the default is 10\n";
+    "  --snr DECIBELS     of each source at each sensor, from -100 to 100; the default is 10\n"
+    "  --cpu              run on the CPU even if there is a GPU\n";
 
 enum { SCENES = 2000 };
 static const double tolerance = 1; /* degrees */
 
 typedef struct {
+    shoal_backend backend;
     int snapshots;
     double snr;
 } options;
@@ -37,18 +39,21 @@ static double read_number(const char *option, const char *text, double least, do
 
 static options read_options(int argc, char **argv)
 {
-    options o = {.snapshots = 100, .snr = 10};
-    for (int i = 1; i < argc; i += 2) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+    options o = {.backend = SHOAL_AUTO, .snapshots = 100, .snr = 10};
+    for (int i = 1; i < argc; i++) {
+        const char *word = argv[i];
+        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
         }
-        if (strcmp(argv[i], "--snapshots") == 0)
-            o.snapshots = (int)read_number(argv[i], argv[i + 1], SOURCES, 2000);
-        else if (strcmp(argv[i], "--snr") == 0)
-            o.snr = read_number(argv[i], argv[i + 1], -100, 100);
+        if (strcmp(word, "--cpu") == 0)
+            o.backend = SHOAL_CPU;
+        else if (strcmp(word, "--snapshots") == 0)
+            o.snapshots = (int)read_number(word, argv[++i], SOURCES, 2000);
+        else if (strcmp(word, "--snr") == 0)
+            o.snr = read_number(word, argv[++i], -100, 100);
         else
-            fatal("unexpected argument %s; see --help", argv[i]);
+            fatal("unexpected argument %s; see --help", word);
     }
     return o;
 }
@@ -90,7 +95,7 @@ int main(int argc, char **argv)
 {
     const options o = read_options(argc, argv);
     const scenes heard = simulate(SCENES, o.snapshots, o.snr);
-    shoal_queue *queue = open_queue(SHOAL_CPU); /* shoal_heev has no GPU kernels */
+    shoal_queue *queue = open_queue(o.backend);
     double seconds = 0;
     directions *found = locate(queue, &heard, &seconds);
 

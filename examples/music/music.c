@@ -25,12 +25,16 @@ static double decompose(shoal_queue *queue, const scenes *heard, shoal_batch V)
     const shoal_batch X = shoal_row_major(SHOAL_C, samples, SENSORS, heard->snapshots, V.count);
     const shoal_batch w = shoal_row_major(SHOAL_S, values, SENSORS, 1, V.count);
 
-    const double start = now();
-    check(queue, shoal_herk(queue, SHOAL_LOWER, SHOAL_NO_TRANS, shoal_real(1.0 / heard->snapshots),
-                            X, shoal_real(0), V));
-    check(queue, shoal_heev(queue, SHOAL_VECTORS, SHOAL_LOWER, V, w, NULL));
-    check(queue, shoal_queue_sync(queue)); /* with no `info`, this reports any failure */
-    const double seconds = now() - start;
+    /* Twice, since a first call also loads its kernel or starts its threads. */
+    double seconds = 0;
+    for (int run = 0; run < 2; run++) {
+        const double start = now();
+        check(queue, shoal_herk(queue, SHOAL_LOWER, SHOAL_NO_TRANS,
+                                shoal_real(1.0 / heard->snapshots), X, shoal_real(0), V));
+        check(queue, shoal_heev(queue, SHOAL_VECTORS, SHOAL_LOWER, V, w, NULL));
+        check(queue, shoal_queue_sync(queue)); /* with no `info`, this reports any failure */
+        seconds = now() - start;
+    }
 
     check(queue, shoal_queue_free(queue, values));
     check(queue, shoal_queue_free(queue, samples));

@@ -1,5 +1,4 @@
-/* The Hermitian eigenproblem. So far it runs on the CPU only: a CUDA queue returns
- * SHOAL_UNSUPPORTED. */
+/* The Hermitian eigenproblem. */
 #ifndef SHOAL_EIGEN_H
 #define SHOAL_EIGEN_H
 

@@ -82,4 +82,11 @@ static size_t scratch_bytes(const device *, const plan *p)
     return s.peak;
 }
 
-const kernel cpu_lapack_stedc = {OP_STEDC, "lapack", {1}, NULL, scratch_bytes, run};
+static bool has_countable_workspace(const device *, const plan *p)
+{
+    enum { LARGEST_ORDER = 46000 }; /* whose square fits a lapack_int */
+    return p->problem.order <= LARGEST_ORDER;
+}
+
+const kernel cpu_lapack_stedc = {OP_STEDC,      "lapack", {1}, has_countable_workspace,
+                                 scratch_bytes, run};

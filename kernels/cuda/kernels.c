@@ -34,6 +34,10 @@ extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_
     hetrs_by_resident, hetrs_by_columns, hetrs_by_spilled, inertia_by_elements,
     lascl_2x2_by_elements;
 
+/* The reduction to tridiagonal form and the eigenproblem: in shared memory, or in their steps. */
+extern const kernel hetrd_by_packed, heev_by_packed, latrd_by_columns, latrd_by_stripes,
+    stedc_by_bisection, stedc_by_halves;
+
 const kernel *const cuda_kernels[] = {
     &copy_by_elements,
     &pointers_by_elements,
@@ -65,6 +69,12 @@ const kernel *const cuda_kernels[] = {
     &getrf_by_columns,
     &laswp_by_rows,
     &invert_by_resident,
+    &hetrd_by_packed,
+    &heev_by_packed,
+    &latrd_by_columns,
+    &latrd_by_stripes,
+    &stedc_by_bisection,
+    &stedc_by_halves,
     &front_lu_by_resident,
     &front_cholesky_by_resident,
     &hetrf_by_lanes,

@@ -216,7 +216,7 @@ def eigh(
     a: Any, UPLO: str = ..., *, overwrite: bool = ..., info: Literal[True]
 ) -> tuple[EighResult, Any]: ...
 def eigh(a: Any, UPLO: str = "L", *, overwrite: bool = False, info: bool = False) -> Any:
-    """Returns the ascending eigenvalues, and the eigenvectors as columns, on the CPU only.
+    """Returns the ascending eigenvalues, and the eigenvectors as columns.
 
     a is Hermitian, and only its triangle UPLO, "L" or "U", is read.
     """
@@ -233,7 +233,7 @@ def eigvalsh(
     a: Array, UPLO: str = ..., *, overwrite: bool = ..., info: Literal[True]
 ) -> tuple[Array, Any]: ...
 def eigvalsh(a: Any, UPLO: str = "L", *, overwrite: bool = False, info: bool = False) -> Any:
-    """Returns the eigenvalues of eigh alone, on the CPU only."""
+    """Returns the eigenvalues of eigh alone."""
     return _native.eigh(a, False, choose("UPLO", UPLO, IS_LOWER), overwrite, info)
 
 

@@ -142,8 +142,6 @@ CALLS = {
 CPU_ONLY = {
     "qr": lambda a, b, **options: shoal.qr(a, **options),
     "lstsq": shoal.lstsq,
-    "eigh": lambda a, b, **options: shoal.eigh(a, **options),
-    "eigvalsh": lambda a, b, **options: [shoal.eigvalsh(a, **options)],
 }
 
 
@@ -160,6 +158,18 @@ def test_inputs_are_kept_unless_overwritten(xp, name):
     in_place = CALLS[name](a, b, overwrite=True)
     assert in_place is (b if "solve" in name else a)
     assert_close(xp.get(in_place), xp.get(x))
+
+
+def test_eigh_keeps_its_input_and_takes_any_strides(xp):
+    host = definite(3, 5, 8, 8)[:, :4, ::2, ::2]
+    a = xp.put(definite(3, 5, 8, 8))[:, :4, ::2, ::2]
+    assert_close(xp.get(shoal.eigvalsh(a)), np.linalg.eigvalsh(host), 4)
+    for overwrite in (False, True):
+        assert np.array_equal(xp.get(a), host)
+        result = shoal.eigh(a, overwrite=overwrite)
+        assert all((type(x), x.device) == (type(a), a.device) for x in result)
+        w, v = map(xp.get, result)
+        assert_close(host @ v, v * w[..., None, :], 4)
 
 
 def test_ldl_keeps_its_input_and_takes_any_strides(xp):

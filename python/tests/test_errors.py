@@ -73,12 +73,12 @@ def test_lstsq_reports_dependent_columns(cpu):
 
 
 @pytest.mark.parametrize("routine", [shoal.eigh, shoal.eigvalsh])
-def test_eigh_reports_a_nan(cpu, routine):
+def test_eigh_reports_a_nan(xp, routine):
     a = definite(4, 3, 3)
     a[1, 2, 0] = np.nan
     with pytest.raises(shoal.LinAlgError, match=r"member \[1\] holds a NaN"):
-        routine(cpu.put(a))
-    assert routine(cpu.put(a), info=True)[1].tolist() == [0, 1, 0, 0]
+        routine(xp.put(a))
+    assert routine(xp.put(a), info=True)[1].tolist() == [0, 1, 0, 0]
 
 
 def test_a_single_matrix_has_an_empty_index(xp):

@@ -174,13 +174,13 @@ def test_lstsq_fits_a_line_to_a_vector(cpu):
 
 @orders
 @triangles
-def test_eigh_reads_one_triangle(cpu, dtype, n, lower):
+def test_eigh_reads_one_triangle(xp, dtype, n, lower):
     a = indefinite(9, n, n, dtype=dtype)
-    half, uplo = cpu.put(only_triangle(a, lower)), "L" if lower else "U"
+    half, uplo = xp.put(only_triangle(a, lower)), "L" if lower else "U"
     result = shoal.eigh(half, uplo)
-    w, v = cpu.get(result.eigenvalues), cpu.get(result.eigenvectors)
+    w, v = xp.get(result.eigenvalues), xp.get(result.eigenvectors)
     assert_close(w, np.linalg.eigvalsh(a), n)
-    assert_close(cpu.get(shoal.eigvalsh(half, uplo)), w, n)
+    assert_close(xp.get(shoal.eigvalsh(half, uplo)), w, n)
     assert_close(a @ v, v * w[:, None], n)
     assert_close(adjoint(v) @ v, np.broadcast_to(np.eye(n, dtype=dtype), a.shape), n)
 

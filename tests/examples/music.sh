@@ -20,6 +20,10 @@ refuses() { # message arguments
 # The Cramer-Rao bound for a lone source at broadside is 0.034 degrees here.
 finds_the_directions() { rms_error_is_between 0.034 0.07; }
 
+stays_on_the_cpu_if_asked() {
+    rms_error_is_between 0.034 0.07 --cpu && grep -q '^device: *CPU' "$log"
+}
+
 is_as_exact_as_its_grid_without_noise() { rms_error_is_between 0 0.01 --snr 100; }
 
 needs_fewer_snapshots_than_sensors() { rms_error_is_between 0 0.02 --snapshots 6 --snr 50; }
@@ -34,10 +38,11 @@ refuses_bad_options() {
 
 names_the_bad_line_of_a_tuning_file() {
     printf 'shoal-tuning 1\ndevice CPU\nnonsense\n' >"$work/tuning"
-    SHOAL_TUNING=$work/tuning refuses 'tuning, line 3'
+    SHOAL_TUNING=$work/tuning refuses 'tuning, line 3' --cpu
 }
 
 check finds_the_directions
+check stays_on_the_cpu_if_asked
 check is_as_exact_as_its_grid_without_noise
 check needs_fewer_snapshots_than_sensors
 check fails_when_the_noise_drowns_the_sources

@@ -1,6 +1,7 @@
 #include "tests/harness/sweep.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static shoal_type nth_type(int n)
 {
@@ -93,6 +94,18 @@ static void force_kernel(trial *t, plan p)
 {
     (void)snprintf(t->rules, sizeof t->rules, "%s * * * * %s %d", operation_name(p.kernel->op),
                    p.kernel->name, p.parameter);
+}
+
+bool force_step(trial *t, int block_size, operation step, int n)
+{
+    const plan p = nth_kernel(step, n);
+    if (!p.kernel)
+        return false;
+    force_recursion(t, block_size);
+    const size_t used = strlen(t->rules);
+    (void)snprintf(t->rules + used, sizeof t->rules - used, "\n%s * * * * %s %d",
+                   operation_name(step), p.kernel->name, p.parameter);
+    return true;
 }
 
 enum { BUILT_IN_TABLE, RECURSION, FIRST_KERNEL };

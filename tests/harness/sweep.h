@@ -18,6 +18,10 @@ void check_recursion(const routine *r);
 /* Has every operation that can be split recurse down to `block_size`. */
 void force_recursion(trial *t, int block_size);
 
+/* Has the trial recurse, and one of the operations that it splits into take the n-th of its kernels
+ * and their parameters. Returns false beyond the last. */
+bool force_step(trial *t, int block_size, operation step, int n);
+
 /* Loops over trials of the first variant, in random layouts: one for each type and each way to run
  * the routine, which are the built-in table, the recursion, and each kernel with each parameter. */
 #define EVERY_SETTING(t, r)                                                                        \

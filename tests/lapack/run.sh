@@ -19,7 +19,7 @@ libraries=/usr/lib/$(cc -print-multiarch)
 library_path=$libraries/lapack:$libraries/blas${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 # Only the routines of a line go to Shoal, so that Netlib computes the residuals. The names are
-# those for complex types. The second list is of routines that only the CPU has.
+# those for complex types.
 #
 # suite   tester  its paths    routines
 suites='
@@ -33,8 +33,6 @@ qr        linear  QR,QL,LQ     geqrf geqlf gelqf
 q         linear  QR,QL,LQ     unmqr unmql unmlq ungqr
 block     linear  QR,QL,LQ,RQ  larft larfb
 gels      linear  LS           gels
-'
-[[ ${SHOAL_TEST_BACKEND:-} == cuda ]] || suites+='
 hetrd     eigen   9,10         hetrd unmtr ungtr
 heev      eigen   9            heev
 '
