@@ -7,7 +7,7 @@
 #include "kernels/cuda/pairs.cuh"
 #include "kernels/cuda/tridiagonal.cuh"
 
-constexpr int MOST_MERGING_THREADS = 512, MIXING_WARPS = 2;
+constexpr int MOST_MERGING_THREADS = 512, MIXING_WARPS = 4;
 
 /* A warp's piece of a product is that many slabs high and tiles wide. */
 constexpr int HEIGHT = 4, WIDTH = 2;
@@ -238,7 +238,7 @@ PORTABLE cutting cutting_of(int n, int level)
 }
 
 template <class R>
-static __global__ void __launch_bounds__(MIXING_WARPS *WARP, 6)
+static __global__ void __launch_bounds__(MIXING_WARPS *WARP, 3)
     stedc_products(ARGUMENT members ms, ARGUMENT tridiagonal_eigenproblem task, int parts,
                    conquest s, int level)
 {
@@ -246,10 +246,13 @@ static __global__ void __launch_bounds__(MIXING_WARPS *WARP, 6)
         const int n = tridiagonal_at<R>(task, w).n;
         if (!has_work(w, ms) || level >= depth_of(n, s.leaf))
             continue;
+        /* A block takes a run of pieces, so that it finds most rows of Q in its cache. */
         const cutting cut = cutting_of(n, level);
+        const int total = cut.count << (level + 1);
+        const int run = pieces(total, parts * MIXING_WARPS) * MIXING_WARPS;
         ROLLED
-        for (int due = w.part * MIXING_WARPS + warp_index(); due < cut.count << (level + 1);
-             due += parts * MIXING_WARPS) {
+        for (int due = w.part * run + warp_index(); due < smaller((w.part + 1) * run, total);
+             due += MIXING_WARPS) {
             const int across = cut.count / cut.down, index = due / cut.count, own = due % cut.count;
             const node b = node_at(n, level, index / 2), half = node_at(n, level + 1, index);
             const int i = half.first + own / across * HEIGHT * SLAB_ROWS<R>;
@@ -330,8 +333,8 @@ static void run_level(call *c, const tridiagonal_eigenproblem &task, const conqu
                         level);
     constexpr int MIXING = MIXING_WARPS * WARP;
     const int blocks = pieces(cutting_of(s.order, level).count << (level + 1), MIXING_WARPS);
-    launch_over_members(c, stedc_products<R>, {MIXING, MIXING, smaller(blocks, MOST_PARTS)}, task,
-                        s, level);
+    const int parts = parts_to_fill(c, MIXING, MIXING, blocks, blocks);
+    launch_over_members(c, stedc_products<R>, {MIXING, MIXING, parts}, task, s, level);
 }
 
 template <class R>
