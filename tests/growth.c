@@ -40,10 +40,11 @@ static int64_t growth_over(const trial *t, int calls)
     return growth;
 }
 
-/* Threads and caches take their memory once, whereas a leak shows in every round. */
+/* Threads and caches take their memory once, and a GPU's driver over its first thousands of
+ * launches, whereas a leak shows in every round. */
 Test(growth, a_hundred_thousand_calls_keep_no_memory)
 {
-    enum { ROUNDS = 3 };
+    enum { ROUNDS = 3, MOST_ROUNDS = 60 };
     const int calls = pieces(by_scale(CALLS, 1), ROUNDS * PATH_COUNT * (LENGTH(all_routines) - 1));
     EVERY_ROUTINE(r)
         for (path p = 0; p < PATH_COUNT; p++) {
@@ -53,9 +54,9 @@ Test(growth, a_hundred_thousand_calls_keep_no_memory)
             t.size = (sizes){4, 4, 2, 2};
             lay_out(&t);
             upload(t.stage);
-            int rounds_that_grew = 0;
-            for (int round = 0; round < ROUNDS; round++)
-                rounds_that_grew += growth_over(&t, calls) >= calls;
-            expect_in(&t, rounds_that_grew < ROUNDS, "the heap grows by a byte or more a call");
+            bool settled = false;
+            for (int round = 0; round < (settled ? ROUNDS : MOST_ROUNDS); round++)
+                settled |= growth_over(&t, calls) < calls;
+            expect_in(&t, settled, "the heap grows by a byte or more a call");
         }
 }
