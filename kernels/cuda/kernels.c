@@ -26,8 +26,8 @@ extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entr
 extern const kernel geqrf_by_strips, unmqr_by_strips, trsm_by_strips;
 
 /* The rest of the Householder family. */
-extern const kernel geqrf_by_lanes, larft_by_lanes, geqrf_by_columns, check_rank_by_columns,
-    rescale_by_columns;
+extern const kernel geqrf_by_lanes, geqrf_by_registers, larft_by_lanes, geqrf_by_columns,
+    check_rank_by_columns, rescale_by_columns;
 
 /* LDL^H. */
 extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_by_spilled,
@@ -58,6 +58,7 @@ const kernel *const cuda_kernels[] = {
     &cov_solve_by_spilled,
     &check_diagonal_by_elements,
     &geqrf_by_lanes,
+    &geqrf_by_registers,
     &geqrf_by_strips,
     &geqrf_by_columns,
     &unmqr_by_strips,

@@ -1,7 +1,7 @@
 /* What least squares adds to QR: the check of R's rank, and scaling away from the ends of the
  * range. The parameter is the warps of a block. */
 #include "kernels/cuda/across_block.cuh"
-#include "kernels/cuda/reflector.cuh"
+#include "kernels/cuda/squares.cuh"
 #include "kernels/scaling.h"
 
 /* A thread takes a column of R. */
@@ -13,8 +13,6 @@ static __global__ void __launch_bounds__(512)
     for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
         const bool active = has_work(w, ms);
         const matrix<T> a = matrix_at<T>(task.a, w, active);
-        const R tolerance =
-            (4 + sqrt((R)a.m)) * (sizeof(R) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
         int from_end = 0; /* how far the first dependent column is */
         for (int left = a.n - (int)threadIdx.x; left > 0; left -= (int)blockDim.x) {
             const int j = a.n - left;
@@ -25,7 +23,7 @@ static __global__ void __launch_bounds__(512)
             for (int i = 0; i <= j; i++)
                 squares = plus_square(squares, load(a, address_of(a, i, j)) * scale);
             const R distance = real_part(load(a, address_of(a, j, j))) * scale;
-            if (!(distance * distance > tolerance * tolerance * squares))
+            if (!is_independent(distance, squares, a.m))
                 from_end = larger(from_end, left);
         }
         from_end = (int)block_maximum((double)from_end);

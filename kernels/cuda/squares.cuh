@@ -4,6 +4,8 @@
 
 #include "kernels/cuda/reflector.cuh"
 
+#include <float.h>
+
 template <class R>
 constexpr R MAGNIFICATION = sizeof(R) == sizeof(float) ? 0x1p40 : 0x1p400;
 
@@ -30,9 +32,7 @@ DEVICE R larger_size(R size, complex<R> x)
 template <class R>
 DEVICE R scale_for_squares(R size)
 {
-    constexpr bool SINGLE = sizeof(R) == sizeof(float);
-    constexpr R DOWN = SINGLE ? 0x1p-88 : 0x1p-624, UP = SINGLE ? 0x1p96 : 0x1p674;
-    return size > MAGNIFICATION<R> ? DOWN : size < 1 / MAGNIFICATION<R> ? UP : 1;
+    return size > MAGNIFICATION<R> || size < 1 / MAGNIFICATION<R> ? scale_to_one(size) : 1;
 }
 
 /* Whether what is left of a scaled column has to be magnified, and its squares summed again. After
@@ -42,6 +42,15 @@ DEVICE bool is_too_small(T first, real_of<T> squares, int tries)
 {
     constexpr real_of<T> LEAST = 1 / MAGNIFICATION<real_of<T>>;
     return plus_square(squares, first) < LEAST * LEAST && tries < 3;
+}
+
+/* Whether a column of m rows with these squares, whose distance from the earlier ones is
+ * `diagonal`, is independent of them to working precision. */
+template <class R>
+DEVICE bool is_independent(R diagonal, R squares, int m)
+{
+    const R tolerance = (4 + sqrt((R)m)) * (sizeof(R) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+    return diagonal * diagonal > tolerance * tolerance * squares;
 }
 
 #endif
