@@ -11,30 +11,20 @@ template <class T>
 constexpr int PACK_ROWS = sizeof(sixteen_bytes) / sizeof(T);
 
 template <class T>
-struct pack {
+struct alignas(sizeof(sixteen_bytes)) pack {
     T x[PACK_ROWS<T>];
 };
 
-template <class T>
-DEVICE pack<T> unpacked(const sixteen_bytes &from)
-{
-    return same_bits<pack<T>>(load_whole(from));
-}
-
-template <class T>
-DEVICE void put_pack(sixteen_bytes &to, pack<T> p)
-{
-    store_whole(to, same_bits<sixteen_bytes>(p));
-}
-
 /* What QR knows of a column. */
 template <class T>
-struct alignas(sizeof(sixteen_bytes)) column_note {
+struct alignas(sizeof(pack<T>)) column_note {
     T by[2]; /* the result is the tile times these: down to the diagonal, and under it */
     T tau;
-    real_of<T> scale;   /* by which the column has been multiplied */
-    real_of<T> inverse; /* of the diagonal, or 0 if the column depends on earlier ones */
-    bool too_small;
+    real_of<T>
+        beta; /* the diagonal; then its inverse, or 0 if the column depends on earlier ones */
+    real_of<T> scale;  /* by which the column has been multiplied */
+    bool too_small;    /* at the last try */
+    uint8_t magnified; /* how often */
 };
 
 struct tile_shape {
@@ -46,7 +36,7 @@ struct tile_shape {
 
 template <class T>
 struct column_tile : tile_shape {
-    sixteen_bytes *data;
+    pack<T> *data;
     column_note<T> *notes;
     int rank; /* of the thread in its member */
 };
@@ -54,8 +44,7 @@ struct column_tile : tile_shape {
 template <class T>
 DEVICE column_tile<T> tile_of_thread(tile_shape shape)
 {
-    sixteen_bytes *data =
-        (sixteen_bytes *)shared_memory() + threadIdx.x / shape.threads * shape.packs;
+    auto *data = (pack<T> *)shared_memory() + threadIdx.x / shape.threads * shape.packs;
     return {shape, data, (column_note<T> *)(data + (shape.columns << shape.spread) * shape.run),
             (int)(threadIdx.x % shape.threads)};
 }
@@ -81,7 +70,7 @@ DEVICE int layers_of(const column_tile<T> &t, int rows)
 }
 
 template <class T>
-DEVICE sixteen_bytes *run_of(const column_tile<T> &t, int j, int lane)
+DEVICE pack<T> *run_of(const column_tile<T> &t, int j, int lane)
 {
     return t.data + ((j << t.spread) + lane) * t.run;
 }
@@ -90,7 +79,7 @@ template <class T>
 DEVICE T &element(const column_tile<T> &t, unsigned i, int j)
 {
     const unsigned p = i / PACK_ROWS<T>;
-    return ((T *)(run_of(t, j, p & ((1 << t.spread) - 1)) + (p >> t.spread)))[i % PACK_ROWS<T>];
+    return run_of(t, j, p & ((1 << t.spread) - 1))[p >> t.spread].x[i % PACK_ROWS<T>];
 }
 
 /* Combines the values of `lanes` neighbours, a power of 2. */

@@ -16,96 +16,116 @@ constexpr int stride_for(int packs)
 template <int PACKS>
 constexpr int STRIDE = stride_for(PACKS);
 
-template <class T>
-DEVICE void multiply_run(sixteen_bytes *run, int layers, real_of<T> factor)
-{
-    ROLLED
-    for (int layer = 0; layer < layers; layer++) {
-        pack<T> p = unpacked<T>(run[layer]);
-        for (T &x : p.x)
-            x = x * factor;
-        put_pack(run[layer], p);
-    }
-}
-
-template <class T>
-DEVICE void scale_columns(const column_tile<T> &t, int columns, int layers)
+/* Scales the columns that need it, and ends their runs in zeros. */
+template <int PACKS, class T>
+DEVICE void prepare_columns(const column_tile<T> &t, int columns, int layers)
 {
     using R = real_of<T>;
     const int most = warp_maximum(columns);
     ROLLED
     for (int first = 0; first < most; first += t.threads >> t.spread) {
         const int j = first + (t.rank >> t.spread), own = j < columns ? layers : 0;
-        sixteen_bytes *run = run_of(t, j, lane_in_column(t));
+        pack<T> *run = run_of(t, j, lane_in_column(t));
         R size = 0;
         UNROLL_TWICE
         for (int layer = 0; layer < own; layer++)
-            for (const T x : unpacked<T>(run[layer]).x)
+            for (const pack<T> p = run[layer]; const T x : p.x)
                 size = larger_size(size, x);
         const R scale = scale_for_squares(
             across_lanes(size, 1 << t.spread, [](R a, R b) { return larger_size(a, b); }));
         T unscale = from_parts<T>(1);
         if (scale != 1) {
-            multiply_run<T>(run, own, scale);
+            ROLLED
+            for (int layer = 0; layer < own; layer++)
+                for (T &x : run[layer].x)
+                    x = x * scale;
             unscale = from_parts<T>(1 / scale);
         }
-        if (j < columns && lane_in_column(t) == 0) {
+        if (j >= columns)
+            continue;
+        UNROLL
+        for (int beyond = 0; beyond < STRIDE<PACKS> - 1; beyond++)
+            run[layers + beyond] = {};
+        if (lane_in_column(t) == 0) {
             t.notes[j].scale = scale;
             t.notes[j].by[0] = unscale;
+            t.notes[j].magnified = 0;
         }
     }
 }
 
-/* A lane's view of step k. */
-template <class T>
+/* A lane's view of a step. It is kept up as the steps go by, since finding it anew would take as
+ * many instructions as the arithmetic. Places are in bytes from the start of shared memory. */
 struct step {
-    const sixteen_bytes *column; /* k, from the top layer on */
-    sixteen_bytes *own;
-    int layers;   /* that are left */
-    int diagonal; /* its place in the top pack; negative above it, and beyond its end below */
+    int column, own; /* the top packs of the step's column and of the lane's */
+    int note;
+    int layers;   /* that are left; none after the member's last step */
+    int diagonal; /* its place in the top pack, if it is there */
+    int ahead;    /* how far the lane's column is after the step's; nowhere if there is none */
 };
 
-template <class T>
-DEVICE pack<T> under_diagonal(const step<T> &s, int layer)
+template <class X>
+DEVICE X *at(char *memory, int place)
 {
-    pack<T> p = unpacked<T>(s.column[layer]);
-    UNROLL
-    for (int e = 0; e < PACK_ROWS<T>; e++)
-        p.x[e] = layer > 0 || e > s.diagonal ? p.x[e] : T{};
-    return p;
+    return (X *)(memory + place);
 }
 
-/* Under the diagonal: column k's products with the lane's own and with itself. */
+/* What a column's lanes find before they can be reflected. */
+template <class T>
+struct meeting {
+    pack<T> top;        /* of the step's column, with zeros down to the diagonal */
+    T first, in_row;    /* the diagonal's row of that column and of the lane's */
+    T dot;              /* under it, their product */
+    real_of<T> squares; /* and that of the step's column with itself */
+};
+
 template <class T, int PACKS>
-DEVICE void meet_column(const pack<T> (&x)[PACKS], const step<T> &s, T &dot, real_of<T> &squares)
+DEVICE meeting<T> meet_column(const pack<T> (&x)[PACKS], const pack<T> *column, const step &s,
+                              int lanes)
 {
-    T dots[2] = {};
-    real_of<T> sums[2] = {};
+    meeting<T> m = {column[0], {}, x[0].x[0], {}, 0};
+    m.first = m.top.x[0];
+    UNROLL
+    for (int e = 0; e < PACK_ROWS<T>; e++) {
+        m.first = e == s.diagonal ? m.top.x[e] : m.first;
+        m.in_row = e == s.diagonal ? x[0].x[e] : m.in_row;
+        m.top.x[e] = e > s.diagonal ? m.top.x[e] : T{};
+    }
     UNROLL
     for (int first = 0; first < PACKS; first += STRIDE<PACKS>) {
-        if (first >= s.layers)
+        if (first > 0 && first >= s.layers)
             break;
         UNROLL
         for (int layer = first; layer < first + STRIDE<PACKS>; layer++) {
-            const pack<T> v = under_diagonal(s, layer);
+            const pack<T> v = layer == 0 ? m.top : column[layer];
             UNROLL
             for (int e = 0; e < PACK_ROWS<T>; e++) {
-                const int turn = (layer * PACK_ROWS<T> + e) % 2;
-                dots[turn] = plus_product(dots[turn], conjugated(v.x[e]), x[layer].x[e]);
-                sums[turn] = plus_square(sums[turn], v.x[e]);
+                m.dot = plus_product(m.dot, conjugated(v.x[e]), x[layer].x[e]);
+                m.squares = plus_square(m.squares, v.x[e]);
             }
         }
     }
-    dot = dots[0] + dots[1];
-    squares = sums[0] + sums[1];
+    if (lanes > 1) {
+        const int holder = (lane_index() * PACK_ROWS<T> + s.diagonal) / (unsigned)PACK_ROWS<T>;
+        m.first = shuffled(m.first, holder);
+        m.in_row = shuffled(m.in_row, holder);
+        ROLLED
+        for (int distance = lanes / 2; distance > 0; distance /= 2) {
+            m.dot = m.dot + shuffled(m.dot, lane_index() ^ distance);
+            m.squares += shuffled(m.squares, lane_index() ^ distance);
+        }
+    }
+    return m;
 }
 
-/* The diagonal's row loses `weight`, and the others that `multiple` of column k. The lane's column
- * goes to the tile if it is the `next`; with RISE, the top layer of every `later` one does. */
+/* The lane's column goes to the tile if it is the next. With RISE, every later one's top does. */
 template <bool RISE, class T, int PACKS>
-DEVICE void subtract_column(pack<T> (&x)[PACKS], const step<T> &s, T weight, T multiple, bool next,
-                            bool later)
+DEVICE void reflect_column(pack<T> (&x)[PACKS], char *memory, const step &s, const meeting<T> &m,
+                           const reflector<T> &r)
 {
+    const T weight = conjugated(r.tau) * plus_product(m.in_row, conjugated(r.factor), m.dot);
+    const T multiple = r.factor * weight, in_row = m.in_row + negated_if(true, weight);
+    const pack<T> *column = at<pack<T>>(memory, anew(s.column));
     UNROLL
     for (int first = 0; first < PACKS; first += STRIDE<PACKS>) {
         if (first >= s.layers)
@@ -113,17 +133,17 @@ DEVICE void subtract_column(pack<T> (&x)[PACKS], const step<T> &s, T weight, T m
         pack<T> v[STRIDE<PACKS>];
         UNROLL
         for (int l = 0; l < STRIDE<PACKS>; l++)
-            v[l] = under_diagonal(s, first + l);
+            v[l] = first + l == 0 ? m.top : column[first + l];
         UNROLL
         for (int layer = first; layer < first + STRIDE<PACKS>; layer++) {
             pack<T> p = x[layer];
             UNROLL
             for (int e = 0; e < PACK_ROWS<T>; e++)
                 p.x[e] = layer == 0 && e == s.diagonal
-                             ? p.x[e] + negated_if(true, weight)
+                             ? in_row
                              : minus_product(p.x[e], multiple, v[layer - first].x[e]);
-            if (RISE && layer == 0 ? later : next)
-                put_pack(s.own[layer], p);
+            if (RISE && layer == 0 ? s.ahead > 0 : s.ahead == 1)
+                at<pack<T>>(memory, s.own)[layer] = p;
             x[larger(layer - RISE, 0)] = p;
         }
         if (RISE)
@@ -136,87 +156,81 @@ template <int PACKS, class T>
 DEVICE void factor_tile(const column_tile<T> &t, int m, int pivots, int columns)
 {
     using R = real_of<T>;
+    constexpr int PACK = sizeof(pack<T>), NOTE = sizeof(column_note<T>);
+    char *memory = shared_memory();
+    const auto place_of = [&](const void *p) { return anew((int)((const char *)p - memory)); };
     const int lanes = 1 << t.spread, lane = lane_in_column(t), j = 1 + (t.rank >> t.spread);
-    const int layers = layers_of(t, m), steps = warp_maximum(pivots),
-              layer_rows = PACK_ROWS<T> << t.spread;
-    /* A warp rests once it has no column after the step's. */
+    const int steps = warp_maximum(pivots), layer_rows = PACK_ROWS<T> * lanes;
+    /* A warp rests once it has no column after the step's. Lanes beyond the last write the notes.
+     */
     const int until = warp_maximum(j <= larger(columns - 1, pivots) ? j : 0);
-    sixteen_bytes *own = run_of(t, j, lane);
+    const int writes_at = anew(lane == 0 && j <= pivots ? j - 1 : -1);
+    step s = {place_of(run_of(t, 0, lane)),     place_of(run_of(t, j, lane)), place_of(t.notes),
+              pivots > 0 ? layers_of(t, m) : 0, -lane * PACK_ROWS<T>,         j < columns ? j : 0};
     pack<T> x[PACKS];
     UNROLL
     for (int layer = 0; layer < PACKS; layer++)
-        x[layer] = layer < layers && j < columns ? unpacked<T>(own[layer]) : pack<T>{};
+        x[layer] = layer < s.layers && j < columns ? at<pack<T>>(memory, s.own)[layer] : pack<T>{};
 
-    R undo = 1;
     ROLLED
-    for (int k = 0, tries = 0; k < steps;) {
-        const bool have = k < pivots, writes = have && j == k + 1 && lane == 0;
-        const int top = (unsigned)k / PACK_ROWS<T> >> t.spread, place = k & (layer_rows - 1);
-        bool small = false;
-        R beta = 0;
-        if (k < until) {
-            const step<T> s = {run_of(t, k, lane) + top, own + top, have ? layers - top : 0,
-                               place - lane * PACK_ROWS<T>};
-            const T first = have ? element(t, k, k) : from_parts<T>(1);
-            T dot, in_row = x[0].x[0];
-            R squares;
-            meet_column(x, s, dot, squares);
-            UNROLL
-            for (int e = 1; e < PACK_ROWS<T>; e++)
-                in_row = e == s.diagonal ? x[0].x[e] : in_row;
-            if (lanes > 1)
-                in_row = shuffled(in_row, place / PACK_ROWS<T>, lanes);
-            ROLLED
-            for (int distance = 1; distance < lanes; distance *= 2) {
-                dot = dot + shuffled(dot, lane_index() ^ distance);
-                squares += shuffled(squares, lane_index() ^ distance);
-            }
-            small = is_too_small(first, squares, tries);
-            if (writes)
-                t.notes[k].too_small = small;
-            small = __any_sync(ALL_LANES, small);
-            if (!small) {
-                const reflector<T> r = reflector_of(first, squares, squares != 0);
-                const T weight =
-                    conjugated(r.tau) * plus_product(in_row, conjugated(r.factor), dot);
-                const bool later = j > k && j < columns;
-                if (place == layer_rows - 1)
-                    subtract_column<true>(x, s, weight, r.factor * weight, later && j == k + 1,
-                                          later);
-                else
-                    subtract_column<false>(x, s, weight, r.factor * weight, later && j == k + 1,
-                                           later);
-                if (writes) {
-                    t.notes[k].tau = r.tau;
-                    t.notes[k].by[1] = r.factor;
+    for (int k = 0; k < steps; k++) {
+        const bool rises = ((k + 1) & (layer_rows - 1)) == 0;
+        column_note<T> &note = *at<column_note<T>>(memory, s.note);
+        ROLLED
+        for (int tries = 0;; tries++) {
+            bool small = false;
+            if (k < until) {
+                const meeting<T> met = meet_column(x, at<pack<T>>(memory, s.column), s, lanes);
+                small = k < pivots && is_too_small(met.first, met.squares, tries);
+                if (k == writes_at)
+                    note.too_small = small;
+                small = __any_sync(ALL_LANES, small);
+                if (!small) {
+                    const reflector<T> r = reflector_of(met.first, met.squares, met.squares != 0);
+                    if (k == writes_at) {
+                        note.by[1] = r.factor;
+                        note.tau = r.tau;
+                        note.beta = r.beta;
+                    }
+                    if (rises)
+                        reflect_column<true>(x, memory, s, met, r);
+                    else
+                        reflect_column<false>(x, memory, s, met, r);
                 }
-                beta = r.beta * undo;
             }
-        }
-        sync_member(t);
-        if (k >= until ? t.threads > WARP && t.notes[k].too_small : small) {
-            if (have && t.notes[k].too_small) {
-                undo /= MAGNIFICATION<R>;
+            sync_member(t);
+            if (!(k < until ? small : note.too_small))
+                break;
+            if (k < pivots && note.too_small) {
                 for (int i = k + t.rank; i < m; i += t.threads)
                     element(t, i, k) = element(t, i, k) * MAGNIFICATION<R>;
+                if (t.rank == 0)
+                    note.magnified++;
             }
-            tries++;
             sync_member(t);
-            continue;
         }
-        if (writes)
-            element(t, k, k) = from_parts<T>(beta);
-        k++;
-        tries = 0;
-        undo = 1;
+        if (k + 1 < pivots) {
+            s.column += (lanes * t.run + rises) * PACK;
+            s.note += NOTE;
+        }
+        s.own += rises * PACK;
+        s.layers -= rises;
+        s.diagonal += rises ? 1 - layer_rows : 1;
+        s.ahead--;
+        if (k + 1 == pivots) {
+            UNROLL
+            for (int layer = 0; layer < PACKS; layer++)
+                if (layer < s.layers && s.ahead > 0)
+                    at<pack<T>>(memory, s.own)[layer] = x[layer];
+            s.layers = 0;
+        }
     }
-
-    const int top = (unsigned)pivots / PACK_ROWS<T> >> t.spread;
-    if (j > pivots && j < columns) {
-        UNROLL
-        for (int layer = 0; layer < PACKS; layer++)
-            if (top + layer < layers)
-                put_pack(own[top + layer], x[layer]);
+    ROLLED
+    for (int k = t.rank; k < pivots; k += t.threads) {
+        R beta = t.notes[k].beta;
+        for (int times = t.notes[k].magnified; times > 0; times--)
+            beta /= MAGNIFICATION<R>;
+        element(t, k, k) = from_parts<T>(beta);
     }
 }
 
@@ -258,7 +272,7 @@ static __global__ void __launch_bounds__(most_threads(PACKS), 1)
             return matrix<T>{matrix_at<T>(v, w, active), v.conjugated != task.a.conjugated};
         };
         const int layers = layers_of(t, a.m), pivots = smaller(a.m, a.n);
-        const int rows = (layers + STRIDE<PACKS> - 1) * PACK_ROWS<T> << t.spread;
+        const int rows = layers * PACK_ROWS<T> << t.spread;
         int columns = a.n;
         start_loading(t, a, rows);
         if (solves) {
@@ -270,7 +284,7 @@ static __global__ void __launch_bounds__(most_threads(PACKS), 1)
         }
         wait_for_copies<0>();
         sync_member(t);
-        scale_columns(t, columns, layers);
+        prepare_columns<PACKS>(t, columns, layers);
         sync_member(t);
         factor_tile<PACKS>(t, a.m, pivots, columns);
         sync_member(t);

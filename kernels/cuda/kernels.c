@@ -23,7 +23,7 @@ extern const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident
 extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
 /* A warp takes a strip of columns through the tensor cores. */
-extern const kernel geqrf_by_strips, unmqr_by_strips, trsm_by_strips;
+extern const kernel unmqr_by_strips, trsm_by_strips;
 
 /* The rest of the Householder family. */
 extern const kernel geqrf_by_lanes, geqrf_by_registers, larft_by_lanes, geqrf_by_columns,
@@ -59,7 +59,6 @@ const kernel *const cuda_kernels[] = {
     &check_diagonal_by_elements,
     &geqrf_by_lanes,
     &geqrf_by_registers,
-    &geqrf_by_strips,
     &geqrf_by_columns,
     &unmqr_by_strips,
     &larft_by_lanes,

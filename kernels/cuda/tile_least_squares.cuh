@@ -27,14 +27,14 @@ DEVICE int first_dependent_column(const column_tile<T> &t, int m, int n)
         for (int i = 0; i <= j; i++)
             squares = plus_square(squares, element(t, i, j));
         const R diagonal = real_part(element(t, j, j));
-        t.notes[j].inverse = is_independent(diagonal, squares, m) ? reciprocal_of(diagonal) : 0;
+        t.notes[j].beta = is_independent(diagonal, squares, m) ? reciprocal_of(diagonal) : 0;
     }
     sync_member(t);
     const int lanes = smaller(t.threads, WARP);
     int from_end = 0;
     ROLLED
     for (int j = t.rank & (lanes - 1); j < n; j += lanes)
-        from_end = larger(from_end, t.notes[j].inverse == 0 ? n - j : 0);
+        from_end = larger(from_end, t.notes[j].beta == 0 ? n - j : 0);
     from_end = across_lanes(from_end, lanes, [](int a, int b) { return larger(a, b); });
     return from_end > 0 ? n - from_end + 1 : 0;
 }
@@ -45,7 +45,7 @@ DEVICE T unknown(const column_tile<T> &t, const solver &s, int j)
 {
     T x = {};
     if (j < s.n && (j & (s.lanes - 1)) == s.lane)
-        element(t, j, s.column) = x = element(t, j, s.column) * t.notes[j].inverse;
+        element(t, j, s.column) = x = element(t, j, s.column) * t.notes[j].beta;
     return shuffled(x, j & (s.lanes - 1), s.lanes);
 }
 
