@@ -21,8 +21,6 @@ shoal_status queue_set_rules(shoal_queue *queue, const char *rules)
     outcome o = outcome_of(queue, "tuning");
     memset(queue->tuning.rule_count, 0, sizeof queue->tuning.rule_count);
     tuning_prepend(&queue->tuning, b->table, b->kernels, &o);
-    for (operation op = 0; op < OP_COUNT; op++)
-        queue->offers[op] = queue->tuning.rule_count[op] > 0;
     for (int i = 0; i < LENGTH(texts); i++)
         if (texts[i])
             tuning_prepend(&queue->tuning, texts[i], b->kernels, &o);

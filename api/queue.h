@@ -6,8 +6,7 @@
 
 struct shoal_queue {
     device *device;
-    char *loaded_rules;    /* those of its tuning file, or NULL */
-    bool offers[OP_COUNT]; /* the back end's own table has rules for the operation */
+    char *loaded_rules; /* those of its tuning file, or NULL */
     shoal_allocator allocator;
     size_t *query;    /* not NULL in query mode */
     failure_log *log; /* on the device */

@@ -74,9 +74,6 @@ shoal_status submit(request *r, operation op, driver *run, void *task)
 {
     check_array(r, "info", r->info, alignof(int));
     check_array(r, "replaced", r->replaced, alignof(int));
-    if (r->outcome.status == SHOAL_OK && !r->queue->offers[op])
-        fail(&r->outcome, SHOAL_UNSUPPORTED, "this routine needs a CPU queue, not one on the %s",
-             r->queue->device->name);
     if (r->outcome.status != SHOAL_OK || r->count == 0)
         return r->outcome.status;
     r->job.op = op;

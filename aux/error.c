@@ -35,7 +35,7 @@ const char *shoal_status_string(shoal_status status)
     case SHOAL_NO_DEVICE:
         return "there is no GPU that this build of Shoal has kernels for (see CUDA_ARCHS)";
     case SHOAL_UNSUPPORTED:
-        return "the queue's back end does not have this routine";
+        return "the tuning file is for another device";
     }
     return "unknown status";
 }

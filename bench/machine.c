@@ -71,11 +71,6 @@ bool reserve_memory(machine *m, double bytes)
     return granted;
 }
 
-bool offers_routine(const machine *m, const routine *r)
-{
-    return m->queue->offers[r->op];
-}
-
 static double mean_member_bytes(const bench_case *c)
 {
     enum { SAMPLE = 4096 };

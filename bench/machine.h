@@ -55,9 +55,6 @@ void close_machine(machine *m);
 /* Makes the block at least this large, losing its content. False if the device has too little. */
 bool reserve_memory(machine *m, double bytes);
 
-/* Whether the back end has the routine. */
-bool offers_routine(const machine *m, const routine *r);
-
 /* The members that make the case's footprint, or without one fill the device. */
 int default_count(const machine *m, const bench_case *c);
 

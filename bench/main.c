@@ -102,25 +102,6 @@ static void run_case(bench *b, bench_case c)
     free_workload(&w);
 }
 
-/* Drops the cases of the routines that the back end lacks. */
-static void keep_offered(const machine *m, case_list *list)
-{
-    char names[MESSAGE_SIZE] = "";
-    const int asked = list->count;
-    list->count = 0;
-    for (int i = 0; i < asked; i++) {
-        const routine *r = list->cases[i].routine;
-        const size_t length = strlen(names);
-        if (offers_routine(m, r))
-            list->cases[list->count++] = list->cases[i];
-        else if (!is_one_of(r->name, names))
-            snprintf(names + length, sizeof names - length, " %s", r->name);
-    }
-    if (list->count < asked)
-        note("skipped %d of %d cases, since these routines need --backend cpu:%s",
-             asked - list->count, asked, names);
-}
-
 static void run_cases(bench *b, case_list list)
 {
     const double start = omp_get_wtime();
@@ -141,7 +122,6 @@ static void run_cases(bench *b, case_list list)
 
 static void run_trial(bench *b, trial *t)
 {
-    keep_offered(&b->machine, &t->cases);
     b->cases += t->cases.count;
     b->measure = t->measure;
     b->results.count = 0;
@@ -197,7 +177,6 @@ static int run_tuner(options *o)
     prepare_tuning(o);
     case_list list = selected_cases(o->selection);
     machine m = open_machine(o->backend);
-    keep_offered(&m, &list);
     const int faults = tune(&m, list, o);
     close_machine(&m);
     free(list.cases);

@@ -133,26 +133,23 @@ static shoal_batch varied_spaced(const fixture *f, operands x, const int *n, con
         shoal_variable(f->type, x.pointers, NULL, n, inc, 1, bound_of(f, n), COUNT));
 }
 
-/* What a call returned, and the image of the stage after it. */
+/* The image of the stage after a call. */
 typedef struct {
-    shoal_status status;
     void *image;
 } result;
 
 static result result_of(const fixture *f, shoal_status status, const char *call)
 {
-    const bool may_lack = backend_under_test() == SHOAL_CUDA;
-    cr_assert(status == SHOAL_OK || (status == SHOAL_UNSUPPORTED && may_lack), "%s: %s", call,
-              shoal_queue_error(f->queue));
+    cr_assert_eq(status, SHOAL_OK, "%s: %s", call, shoal_queue_error(f->queue));
     cr_assert_eq(download(f->stage), SHOAL_OK, "%s: %s", call, shoal_queue_error(f->queue));
     cr_expect_null(first_trespass(f->stage), "%s", call);
-    cr_expect_eq(is_unchanged(f->stage), status != SHOAL_OK, "%s", call);
-    return (result){status, memcpy(transient(f->stage->used, 1), f->stage->after, f->stage->used)};
+    cr_expect_not(is_unchanged(f->stage), "%s", call);
+    return (result){memcpy(transient(f->stage->used, 1), f->stage->after, f->stage->used)};
 }
 
 static void expect_result(const fixture *f, result want, result got, const char *call)
 {
-    cr_expect(got.status == want.status && memcmp(got.image, want.image, f->stage->used) == 0,
+    cr_expect(memcmp(got.image, want.image, f->stage->used) == 0,
               "%s differs from the main interface, for type %d", call, f->type);
 }
 
@@ -160,21 +157,23 @@ static void expect_result(const fixture *f, result want, result got, const char 
 #define RESULT(f, call) (upload((f)->stage), result_of(f, call, #call))
 #define EXPECT_RESULT(f, want, call) expect_result(f, want, RESULT(f, call), #call)
 
+static void *in_image(const fixture *f, result r, const void *on_device)
+{
+    const char *copy = downloaded(f->stage, on_device);
+    return (char *)r.image + (copy - (const char *)f->stage->after);
+}
+
 /* For a routine without `info`: the flat call also clears that. */
 static result with_info_cleared(const fixture *f, result r)
 {
-    if (r.status == SHOAL_OK) {
-        const char *info = downloaded(f->stage, f->info);
-        memset((char *)r.image + (info - (const char *)f->stage->after), 0, COUNT * sizeof(int));
-    }
+    memset(in_image(f, r, f->info), 0, COUNT * sizeof(int));
     return r;
 }
 
 /* Those of an operand's members, `offset` elements on. */
 static void expect_pointers(const fixture *f, shoal_type type, operands x, int offset, result got)
 {
-    cr_assert_eq(got.status, SHOAL_OK);
-    char *const *out = downloaded(f->stage, f->out);
+    char *const *out = in_image(f, got, f->out);
     for (int b = 0; b < COUNT; b++)
         cr_expect_eq(out[b], (char *)x.data + (b * x.stride + offset) * element_size(type));
 }

@@ -264,10 +264,8 @@ static void NAME(block_reflectors)(const fixture *f)
     const shoal_batch T = sized(f, f->b, K, K), C = sized(f, f->c, M, N);
     const shoal_scalar zero = shoal_real(0);
     const shoal_batch panel = sized(f, f->a, M, K), tau = sized(f, f->c, K, 1);
-    result want = RESULT(f, shoal_larft(q, SHOAL_FORWARD, SHOAL_COLUMNWISE, panel, tau, T));
-    if (want.status == SHOAL_OK)
-        want = RESULT(f, shoal_laset(q, SHOAL_FULL, zero, zero, T) ||
-                             shoal_larft(q, SHOAL_FORWARD, SHOAL_COLUMNWISE, panel, tau, T));
+    result want = RESULT(f, shoal_laset(q, SHOAL_FULL, zero, zero, T) ||
+                                shoal_larft(q, SHOAL_FORWARD, SHOAL_COLUMNWISE, panel, tau, T));
     EXPECT_RESULT(
         f, want,
         FLAT(larft_batched)(M, K, 0, EQUAL(a), f->c.pointers, EQUAL(b), NULL, 0, COUNT, q));

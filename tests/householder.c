@@ -222,17 +222,3 @@ Test(householder, a_member_whose_last_operand_is_a_row_short_is_skipped)
             check_trial(&t);
         }
 }
-
-Test(householder, a_back_end_without_it_says_so)
-{
-    if (is_offered(&geqrf))
-        cr_skip_test("this back end has it");
-    trial t = plain_trial(&lacpy);
-    t.size.m = t.size.n = 1;
-    lay_out(&t);
-    upload(t.stage);
-    cr_expect_eq(shoal_geqrf(t.queue, t.batches[0], t.batches[1]), SHOAL_UNSUPPORTED);
-    expect_message(&t, "shoal_geqrf: this routine needs a CPU queue");
-    collect(&t, SHOAL_OK);
-    expect_in(&t, is_unchanged(t.stage), "a refused call changed something");
-}

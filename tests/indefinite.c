@@ -315,16 +315,3 @@ Test(lascl_2x2, takes_only_two_columns)
     cr_expect_eq(lascl_2x2.call(&t), SHOAL_INVALID_ARGUMENT);
     expect_message(&t, "W has 3 columns, but must have 2");
 }
-
-Test(indefinite, a_back_end_without_it_says_so)
-{
-    if (is_offered(&hetrf))
-        cr_skip_test("this back end has it");
-    shoal_queue *q = main_stage()->queue;
-    const shoal_batch a = shoal_row_major(SHOAL_D, NULL, 0, 0, 1);
-    const shoal_batch ipiv = shoal_row_major(SHOAL_INT, NULL, 0, 1, 1);
-    const shoal_front F = shoal_front_whole(a, NULL, 0);
-    cr_expect_eq(shoal_hesv(q, SHOAL_LOWER, a, ipiv, a, NULL), SHOAL_UNSUPPORTED);
-    cr_expect_eq(shoal_front_ldl(q, SHOAL_LOWER, F, ipiv, a, NULL, NULL), SHOAL_UNSUPPORTED);
-    cr_expect_eq(shoal_front_ldl_backward(q, SHOAL_LOWER, F, ipiv, a, NULL), SHOAL_UNSUPPORTED);
-}

@@ -27,8 +27,6 @@ static void check_table(const tuning *t, const device *d)
         p.count = larger(any_size(), 1);
         p.variable = random_below(2);
         p.beside = random_below(2) ? any_size() : 0;
-        if (!main_stage()->queue->offers[p.op])
-            continue;
         if (p.op == OP_STEDC) /* beyond that order, heev has to do without it if need be */
             p.order = smaller(p.order, 46000);
         const plan chosen = tuning_plan(t, d, p);

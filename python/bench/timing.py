@@ -64,6 +64,8 @@ def contenders(peer: Peer, x: Any, a: Any, b: Any) -> dict[str, tuple[Call, Call
         "cholesky": (lambda: shoal.cholesky(a, **checks), lambda: linalg.cholesky(a)),
         "solve": (lambda: shoal.solve(a, b, **checks), lambda: linalg.solve(a, b)),
         "inv": (lambda: shoal.inv(a, **checks), lambda: linalg.inv(a)),
+        "qr": (lambda: shoal.qr(a), lambda: linalg.qr(a)),
+        "eigh": (lambda: shoal.eigh(a, **checks), lambda: linalg.eigh(a)),
         "cov_solve": (
             lambda: shoal.cov_solve(x, b, **checks),
             lambda: linalg.solve(x @ x.conj().swapaxes(-1, -2), b),
@@ -78,13 +80,9 @@ def contenders(peer: Peer, x: Any, a: Any, b: Any) -> dict[str, tuple[Call, Call
                 lambda: shoal.solve_triangular(a, b),
                 lambda: linalg.solve_triangular(a, b, upper=True),
             ),
+            "lstsq": (lambda: shoal.lstsq(a, b), lambda: linalg.lstsq(a, b, driver="gels")),
+            "ldl": (lambda: shoal.ldl(a), lambda: linalg.ldl_factor(a, hermitian=True)),
         }
-    if peer.name in ("numpy", "torch-cpu"):
-        pairs["qr"] = (lambda: shoal.qr(a), lambda: linalg.qr(a))
-        pairs["eigh"] = (lambda: shoal.eigh(a), lambda: linalg.eigh(a))
-    if peer.name == "torch-cpu":
-        pairs["lstsq"] = (lambda: shoal.lstsq(a, b), lambda: linalg.lstsq(a, b, driver="gels"))
-        pairs["ldl"] = (lambda: shoal.ldl(a), lambda: linalg.ldl_factor(a, hermitian=True))
     return pairs
 
 

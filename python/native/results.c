@@ -201,16 +201,10 @@ static PyObject *with_report(call *c, PyObject *results)
 
 static void raise_status(const call *c)
 {
-    if (c->status == SHOAL_UNSUPPORTED)
-        PyErr_Format(
-            PyExc_NotImplementedError,
-            "shoal.%s runs on the CPU only, but %s is on a GPU: move the arrays to the host",
-            c->routine, c->operands[0].name);
-    else
-        PyErr_SetString(c->status == SHOAL_INVALID_ARGUMENT ? PyExc_ValueError
-                        : c->status == SHOAL_OUT_OF_MEMORY  ? PyExc_MemoryError
-                                                            : PyExc_RuntimeError,
-                        shoal_queue_error(c->queue));
+    PyErr_SetString(c->status == SHOAL_INVALID_ARGUMENT ? PyExc_ValueError
+                    : c->status == SHOAL_OUT_OF_MEMORY  ? PyExc_MemoryError
+                                                        : PyExc_RuntimeError,
+                    shoal_queue_error(c->queue));
 }
 
 static PyObject *pack(const operand *first, const operand *second, const operand *third)

@@ -183,7 +183,7 @@ def qr(
 @overload
 def qr(a: Array, mode: Literal["r"], *, overwrite: bool = ...) -> Array: ...
 def qr(a: Any, mode: str = "reduced", *, overwrite: bool = False) -> Any:
-    """Returns (Q, R) of a = Q R, where a is (..., m, n), on the CPU only.
+    """Returns (Q, R) of a = Q R, where a is (..., m, n).
 
     Q has min(m, n) columns, or m with mode="complete". With mode="r" the result is R alone.
     """
@@ -199,7 +199,7 @@ def lstsq(
     a: Any, b: Any, *, overwrite: bool = ..., info: Literal[True]
 ) -> tuple[LstsqResult, Any]: ...
 def lstsq(a: Any, b: Any, *, overwrite: bool = False, info: bool = False) -> Any:
-    """Returns (solution, residuals) for a x = b, by QR, on the CPU only.
+    """Returns (solution, residuals) for a x = b, by QR.
 
     a is (..., m, n), and a member fails unless it has full rank. The solution is that of least
     squares, or if m < n of least norm. `residuals` has the squared norm of each column of b - a x.

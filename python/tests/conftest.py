@@ -45,7 +45,6 @@ def arrays_fixture(*names):
 
 
 xp = arrays_fixture("numpy", "torch-cpu", "torch-cuda", "cupy")
-cpu = arrays_fixture("numpy", "torch-cpu")
 gpu = arrays_fixture("torch-cuda", "cupy")
 pytorch = arrays_fixture("torch-cpu", "torch-cuda")
 

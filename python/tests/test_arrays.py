@@ -139,7 +139,7 @@ CALLS = {
     "solve_triangular": shoal.solve_triangular,
     "cov_solve": shoal.cov_solve,
 }
-CPU_ONLY = {
+BY_QR = {
     "qr": lambda a, b, **options: shoal.qr(a, **options),
     "lstsq": shoal.lstsq,
 }
@@ -182,26 +182,17 @@ def test_ldl_keeps_its_input_and_takes_any_strides(xp):
             np.testing.assert_allclose(xp.get(ours), theirs, atol=1e-13, strict=True)
 
 
-@pytest.mark.parametrize("name", CPU_ONLY)
-def test_the_cpus_own_routines_keep_inputs_and_take_any_strides(cpu, name):
+@pytest.mark.parametrize("name", BY_QR)
+def test_qr_and_lstsq_keep_inputs_and_take_any_strides(xp, name):
     host, rhs = definite(3, 5, 8, 8)[:, :4, ::2, ::2], random(4, 2)
-    a, b = cpu.put(definite(3, 5, 8, 8))[:, :4, ::2, ::2], cpu.put(rhs)
-    expected = CPU_ONLY[name](host.copy(), rhs)
+    a, b = xp.put(definite(3, 5, 8, 8))[:, :4, ::2, ::2], xp.put(rhs)
+    expected = BY_QR[name](host.copy(), rhs)
     for overwrite in (False, True):
-        assert np.array_equal(cpu.get(a), host) and np.array_equal(cpu.get(b), rhs)
-        results = CPU_ONLY[name](a, b, overwrite=overwrite)
+        assert np.array_equal(xp.get(a), host) and np.array_equal(xp.get(b), rhs)
+        results = BY_QR[name](a, b, overwrite=overwrite)
         for ours, theirs in zip(results, expected, strict=True):
             assert type(ours) is type(a)
-            np.testing.assert_array_equal(cpu.get(ours), theirs, strict=True)
-
-
-@pytest.mark.parametrize("name", CPU_ONLY)
-def test_a_gpu_refuses_the_cpus_own_routines_and_keeps_the_inputs(gpu, name):
-    host = definite(9, 4, 4)
-    a, b = gpu.put(host), gpu.put(random(4, 2))
-    with pytest.raises(NotImplementedError, match=f"shoal.{name}.* runs on the CPU only"):
-        CPU_ONLY[name](a, b, overwrite=True)
-    assert np.array_equal(gpu.get(a), host)
+            np.testing.assert_allclose(xp.get(ours), theirs, atol=1e-13, strict=True)
 
 
 def test_overwrite_keeps_a_read_only_array():

@@ -62,14 +62,14 @@ def test_ldl_keeps_a_nan_to_its_member(xp, lower):
     assert ldl_ratio(lu[25], d[25], a[25]) < 30
 
 
-def test_lstsq_reports_dependent_columns(cpu):
-    a, b = random(4, 3, 2), cpu.put(random(3))
+def test_lstsq_reports_dependent_columns(xp):
+    a, b = random(4, 3, 2), xp.put(random(3))
     a[2] = [[1, 3], [2, 6], [3, 9]]
     with pytest.raises(shoal.LinAlgError, match=r"member \[2\] does not have full rank"):
-        shoal.lstsq(cpu.put(a), b)
-    fit, info = shoal.lstsq(cpu.put(a), b, info=True)
+        shoal.lstsq(xp.put(a), b)
+    fit, info = shoal.lstsq(xp.put(a), b, info=True)
     assert info.tolist() == [0, 0, 2, 0]
-    assert_close(cpu.get(fit.solution)[3], np.linalg.lstsq(a[3], random(3))[0], 3)
+    assert_close(xp.get(fit.solution)[3], np.linalg.lstsq(a[3], random(3))[0], 3)
 
 
 @pytest.mark.parametrize("routine", [shoal.eigh, shoal.eigvalsh])

@@ -139,25 +139,25 @@ def test_solve_triangular(xp, dtype, trans, lower, unit):
 
 @shapes
 @pytest.mark.parametrize("mode", ["reduced", "complete"])
-def test_qr(cpu, dtype, shape, mode):
+def test_qr(xp, dtype, shape, mode):
     a = general(9, *shape, dtype=dtype)
-    result, expected = shoal.qr(cpu.put(a), mode), np.linalg.qr(a, mode)
-    q, r = cpu.get(result.Q), cpu.get(result.R)
+    result, expected = shoal.qr(xp.put(a), mode), np.linalg.qr(a, mode)
+    q, r = xp.get(result.Q), xp.get(result.R)
     assert_close(q, expected.Q)
     assert_close(r, expected.R)
     assert np.array_equal(r, np.triu(r))
 
 
 @shapes
-def test_qr_gives_r_alone(cpu, dtype, shape):
+def test_qr_gives_r_alone(xp, dtype, shape):
     a = general(9, *shape, dtype=dtype)
-    assert_close(cpu.get(shoal.qr(cpu.put(a), "r")), np.linalg.qr(a, "r"))
+    assert_close(xp.get(shoal.qr(xp.put(a), "r")), np.linalg.qr(a, "r"))
 
 
 @shapes
-def test_lstsq(cpu, dtype, shape):
+def test_lstsq(xp, dtype, shape):
     a, b = general(9, *shape, dtype=dtype), random(9, shape[0], 2, dtype=dtype)
-    x, residuals = map(cpu.get, shoal.lstsq(cpu.put(a), cpu.put(b)))
+    x, residuals = map(xp.get, shoal.lstsq(xp.put(a), xp.put(b)))
     for i in range(len(a)):
         expected, squares, _, _ = np.linalg.lstsq(a[i], b[i])
         squares = squares if shape[0] > shape[1] else np.zeros(2, squares.dtype)
@@ -165,11 +165,11 @@ def test_lstsq(cpu, dtype, shape):
         assert_close(residuals[i], squares, max(shape))
 
 
-def test_lstsq_fits_a_line_to_a_vector(cpu):
+def test_lstsq_fits_a_line_to_a_vector(xp):
     a, b = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 0, 5])
-    fit = shoal.lstsq(cpu.put(a), cpu.put(b))
-    assert_close(cpu.get(fit.solution), np.array([0.0, 2]))
-    assert_close(cpu.get(fit.residuals), np.array([6.0]))
+    fit = shoal.lstsq(xp.put(a), xp.put(b))
+    assert_close(xp.get(fit.solution), np.array([0.0, 2]))
+    assert_close(xp.get(fit.residuals), np.array([6.0]))
 
 
 @orders

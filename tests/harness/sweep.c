@@ -260,7 +260,6 @@ void check_recursion(const routine *r)
 
 void check_every_kernel(const routine *r)
 {
-    skip_unless_offered(r);
     plan p = nth_kernel(r->op, 0);
     /* A back end may split every front. */
     cr_assert(p.kernel || r->op == COMPOSITE || r->traits & FRONTAL,

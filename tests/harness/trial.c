@@ -112,22 +112,10 @@ static void draw_layouts(trial *t)
     }
 }
 
-bool is_offered(const routine *r)
-{
-    return r->op == COMPOSITE || main_stage()->queue->offers[r->op];
-}
-
-void skip_unless_offered(const routine *r)
-{
-    if (!is_offered(r))
-        cr_skip_test("this back end has no %s", r->name);
-}
-
 trial draw_trial(const routine *r)
 {
     static const int counts[] = {1, 2, 3, 5, 9, 17, 33, 67};
     static unsigned drawn;
-    skip_unless_offered(r);
     free_transients();
     seed_random(++drawn);
     trial t = {.routine = r, .number = drawn, .stage = main_stage()};

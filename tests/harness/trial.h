@@ -140,12 +140,7 @@ struct trial {
     int *counts; /* for shoal_inertia */
 };
 
-/* Whether the back end under test has the routine. */
-bool is_offered(const routine *r);
-void skip_unless_offered(const routine *r);
-
-/* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. If the
- * routine is not offered, the test is skipped. */
+/* A small trial of random type, variant, sizes, count and layouts. It frees all matrices. */
 trial draw_trial(const routine *r);
 
 /* The same with equal sizes, packed operands, no transposes, the lower triangle, alpha = 1,

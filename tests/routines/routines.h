@@ -43,17 +43,8 @@ static const routine *const all_routines[] = {
     /* shoal/indefinite.h */
     &hetrf, &hetrs, &hesv, &sytrf, &sytrs, &sysv, &inertia, &lascl_2x2, NULL};
 
-/* Passes over the routines that the back end under test lacks. */
-static inline const routine *take_offered(const routine *const **next)
-{
-    while (**next && !is_offered(**next))
-        ++*next;
-    return **next;
-}
-
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that is declared
-#define EVERY_ROUTINE(r)                                                                           \
-    for (const routine *const *next = all_routines, *r; ((r) = take_offered(&next)); next++)
+#define EVERY_ROUTINE(r) for (const routine *const *next = all_routines, *r; ((r) = *next); next++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Turns the lower case of a Cholesky routine into the trial's own, and back. */
