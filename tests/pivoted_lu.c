@@ -95,6 +95,25 @@ Test(getrf, takes_the_first_of_the_largest_by_the_sum_of_their_parts)
     }
 }
 
+Test(getrf, tells_pivots_apart_by_their_last_bit)
+{
+    EVERY_SETTING(t, &getrf) {
+        fit_order(&t, by_scale(300, 150));
+        const int m = larger(larger(t.size.m, t.size.n), 2), n = smaller(m, 3);
+        sample *s = give(&t, 4);
+        int rows[4];
+        for (int i = 0; i < t.count; i++) {
+            rows[i] = random_below(m);
+            set_matrix(&s[i], random_matrix(t.type, m, n));
+            AT(s[i].in[A], rows[i], 0) = 4 + 4 * spacing(t.type);
+            AT(s[i].in[A], (rows[i] + 1 + random_below(m - 1)) % m, 0) = -4;
+        }
+        check_trial(&t);
+        for (int i = 0; i < t.count; i++)
+            expect_output(&t, i, IPIV, MATRIX(1, 1, rows[i] + 1));
+    }
+}
+
 /* Each row is a run of 1 or of -1 among zeros. Such a matrix is totally unimodular: elimination
  * meets only 0, 1 and -1, so it is exact, and nearly every pivot is a tie. */
 static matrix random_runs(int m, int n)

@@ -5,44 +5,12 @@
 
 constexpr int AT_ONCE = 8;
 
-/* A row of -1 is none. */
+/* Eliminates the first column of `rest`, under its first row. Returns this thread's candidate for
+ * the next, which it has just computed. */
 template <class T>
-struct alignas(16) bid {
-    T pivot;
-    int row;
-};
-
-template <class T>
-DEVICE void improve(bid<T> &best, T x, int row)
+DEVICE candidate_row<T> eliminate_column(const matrix<T> &rest, divisor<T> d)
 {
-    if (best.row < 0 || pivot_magnitude(x) > pivot_magnitude(best.pivot))
-        best = {x, row};
-}
-
-template <class T>
-DEVICE bid<T> best_in_warp(bid<T> own)
-{
-    const int lane = best_lane(pivot_magnitude(own.pivot), own.row, own.row >= 0);
-    return {shuffled(own.pivot, lane), shuffled(own.row, lane)};
-}
-
-template <class T>
-DEVICE bid<T> best_in_block(bid<T> own, bid<T> *bids)
-{
-    own = best_in_warp(own);
-    if (lane_index() == 0)
-        bids[threadIdx.x / WARP] = own;
-    __syncthreads();
-    return best_in_warp(lane_index() < (int)(blockDim.x / WARP) ? bids[lane_index()]
-                                                                : bid<T>{{}, -1});
-}
-
-/* Eliminates the first column of `rest`, under its first row. Returns this thread's bid for the
- * next, which it has just computed. */
-template <class T>
-DEVICE bid<T> eliminate_column(const matrix<T> &rest, divisor<T> d)
-{
-    bid<T> best = {{}, -1};
+    candidate_row<T> best = {{}, -1};
     ROLLED
     for (unsigned i = 1 + threadIdx.x; i < (unsigned)rest.m; i += blockDim.x) {
         const T multiplier = divided(load(rest, address_of(rest, i, 0)), d);
@@ -71,7 +39,7 @@ template <class T>
 static __global__ void __launch_bounds__(512)
     getrf_columns(ARGUMENT members ms, ARGUMENT front task, int)
 {
-    auto *bids = (bid<T> *)shared_memory();
+    auto *candidates = (candidate_row<T> *)shared_memory();
     for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
         if (!has_work(w, ms))
             continue;
@@ -79,12 +47,12 @@ static __global__ void __launch_bounds__(512)
         const member ipiv = matrix_at<T>(task.ipiv, w);
         const int pivots = smaller(a.m, a.n);
         pivot_record record = {};
-        bid<T> own = {{}, -1}; /* rows count from the diagonal */
+        candidate_row<T> own = {{}, -1}; /* rows count from the diagonal */
         for (unsigned i = threadIdx.x; i < (unsigned)a.m && pivots > 0; i += blockDim.x)
             improve(own, load(a, address_of(a, i, 0)), (int)i);
         ROLLED
         for (int k = 0; k < pivots; k++) {
-            bid<T> best = best_in_block(own, bids);
+            candidate_row<T> best = best_in_block(own, candidates);
             divisor<T> d = divisor_of(best.pivot);
             settle_pivot(best.pivot, d, (real_of<T>)task.pivot_floor, k, pivots, record);
             for (unsigned j = threadIdx.x; j < (unsigned)a.n; j += blockDim.x) {
@@ -107,7 +75,7 @@ template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
     const int threads = p->parameter * WARP;
-    launch_over_members(c, getrf_columns<T>, {threads, threads, 1, WARP * sizeof(bid<T>)},
+    launch_over_members(c, getrf_columns<T>, {threads, threads, 1, WARP * sizeof(candidate_row<T>)},
                         *(const front *)task);
 }
 

@@ -19,6 +19,9 @@ extern const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident
     cov_solve_by_resident, cov_solve_by_spilled, getrf_by_resident, invert_by_resident,
     front_lu_by_resident, front_cholesky_by_resident;
 
+/* A block a member, of which a few columns at a time are in shared memory. */
+extern const kernel getrf_by_paged;
+
 /* A block a member or some of its columns, in global memory. */
 extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
@@ -66,6 +69,7 @@ const kernel *const cuda_kernels[] = {
     &rescale_by_columns,
     &getrf_by_lanes,
     &getrf_by_resident,
+    &getrf_by_paged,
     &getrf_by_columns,
     &laswp_by_rows,
     &invert_by_resident,

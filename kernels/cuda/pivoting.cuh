@@ -1,5 +1,4 @@
-/* Partial pivoting among rows that lanes hold in registers. Rows never move while they are there:
- * each lane tracks the position that the exchanges have given to its row. */
+/* LAPACK's choice of a pivot among lanes and warps, and what becomes of a small one. */
 #ifndef KERNELS_CUDA_PIVOTING_CUH
 #define KERNELS_CUDA_PIVOTING_CUH
 
@@ -10,6 +9,16 @@ template <class T>
 DEVICE real_of<T> pivot_magnitude(T x)
 {
     return IS_COMPLEX<T> ? fabs(real_part(x)) + fabs(imaginary_part(x)) : fabs(real_part(x));
+}
+
+/* Without the sign. Magnitudes are ordered as their bits are, and the leading 32 mostly decide. */
+template <class R>
+DEVICE int leading_bits(R x)
+{
+    if constexpr (sizeof(R) == 8)
+        return (int)(same_bits<uint64_t>(x) >> 32) & INT32_MAX;
+    else
+        return same_bits<int32_t>(x) & INT32_MAX;
 }
 
 template <int LANES>
@@ -34,17 +43,16 @@ DEVICE unsigned ballot_in_group(bool vote)
 }
 
 /* Whether this lane is its group's candidate with the largest magnitude, and among those the first
- * position. Magnitudes are ordered as their bits are, and the leading 32 mostly decide. */
+ * position. */
 template <int LANES, class R>
 DEVICE bool is_best(R magnitude, int position, bool candidate)
 {
-    const uint64_t bits = sizeof(R) == 8 ? same_bits<uint64_t>((double)magnitude)
-                                         : (uint64_t)same_bits<uint32_t>((float)magnitude) << 32;
-    const int leading = (int)(bits >> 32) & INT32_MAX;
+    const int leading = leading_bits(magnitude);
     candidate &= leading == maximum_in_group<LANES>(candidate ? leading : -1);
     const unsigned votes = ballot_in_group<LANES>(candidate);
     const bool tied = (votes & (votes - 1)) != 0;
     if (LANES == WARP ? tied : __any_sync(ALL_LANES, tied)) {
+        const uint64_t bits = sizeof(R) == 8 ? same_bits<uint64_t>((double)magnitude) : 0;
         const int trailing = (int)((uint32_t)bits ^ 1U << 31);
         candidate &= trailing == maximum_in_group<LANES>(candidate ? trailing : INT32_MIN);
         candidate &= -position == maximum_in_group<LANES>(candidate ? -position : INT32_MIN);
@@ -60,53 +68,36 @@ DEVICE int best_lane(R magnitude, int position, bool candidate)
                              is_best<WARP>(magnitude, position, candidate) ? lane_index() : 0);
 }
 
-/* A row on its way through shared memory, in pieces of 16 bytes. */
-template <class T, int WIDTH>
-struct shared_row {
-    static constexpr int PIECE = 16 / sizeof(T);
-    sixteen_bytes pieces[WIDTH / PIECE];
+/* A row of -1 is none. */
+template <class T>
+struct alignas(16) candidate_row {
+    T pivot;
+    int row;
 };
 
-template <class T, int PIECE>
-struct row_piece {
-    T x[PIECE];
-};
-
-/* Both move the elements from k on. */
-template <class T, int WIDTH>
-DEVICE void share_row(shared_row<T, WIDTH> &to, const T (&x)[WIDTH], int k)
+template <class T>
+DEVICE void improve(candidate_row<T> &best, T x, int row)
 {
-    constexpr int PIECE = shared_row<T, WIDTH>::PIECE;
-    UNROLL
-    for (int e = 0; e < WIDTH / PIECE; e++) {
-        row_piece<T, PIECE> p;
-        UNROLL
-        for (int j = 0; j < PIECE; j++)
-            p.x[j] = x[e * PIECE + j];
-        if (e >= k / PIECE)
-            store_whole(to.pieces[e], same_bits<sixteen_bytes>(p));
-    }
+    if (best.row < 0 || pivot_magnitude(x) > pivot_magnitude(best.pivot))
+        best = {x, row};
 }
 
-template <class T, int WIDTH>
-DEVICE void fetch_row(T (&x)[WIDTH], const shared_row<T, WIDTH> &from, int k)
+template <class T>
+DEVICE candidate_row<T> best_in_warp(candidate_row<T> own)
 {
-    constexpr int PIECE = shared_row<T, WIDTH>::PIECE;
-    UNROLL
-    for (int e = 0; e < WIDTH / PIECE; e++) {
-        if (e < k / PIECE)
-            continue;
-        const auto p = same_bits<row_piece<T, PIECE>>(load_whole(from.pieces[e]));
-        UNROLL
-        for (int j = 0; j < PIECE; j++)
-            x[e * PIECE + j] = p.x[j];
-    }
+    const int lane = best_lane(pivot_magnitude(own.pivot), own.row, own.row >= 0);
+    return {shuffled(own.pivot, lane), shuffled(own.row, lane)};
 }
 
-template <class T, int WIDTH>
-DEVICE T element_of(const shared_row<T, WIDTH> &row, int k)
+template <class T>
+DEVICE candidate_row<T> best_in_block(candidate_row<T> own, candidate_row<T> *candidates)
 {
-    return ((const T *)row.pieces)[k];
+    own = best_in_warp(own);
+    if (lane_index() == 0)
+        candidates[threadIdx.x / WARP] = own;
+    __syncthreads();
+    return best_in_warp(lane_index() < (int)(blockDim.x / WARP) ? candidates[lane_index()]
+                                                                : candidate_row<T>{{}, -1});
 }
 
 /* A row's position after rows k and `chosen` are exchanged. */
@@ -125,22 +116,6 @@ DEVICE void settle_pivot(T &pivot, divisor<T> &d, real_of<T> floor, int column, 
         pivot = checked_pivot(pivot, floor, column, pivots, record);
         d = divisor_of(largest_part(pivot) == 0 ? from_parts<T>(1) : pivot);
     }
-}
-
-/* Step k on a row, whose position is the one after the exchange. */
-template <class T, int WIDTH>
-DEVICE void eliminate_row(T (&x)[WIDTH], int position, int k, const shared_row<T, WIDTH> &pivot_row,
-                          T pivot, divisor<T> d)
-{
-    const bool below = position > k;
-    const T multiplier = divided(x[k], d);
-    x[k] = below ? multiplier : position == k ? pivot : x[k];
-    T above[WIDTH];
-    fetch_row(above, pivot_row, k + 1);
-    UNROLL
-    for (int j = 0; j < WIDTH; j++)
-        if (j > k && below)
-            x[j] = minus_product(x[j], multiplier, above[j]);
 }
 
 #endif

@@ -1,218 +1,299 @@
 /* Right-looking LU with partial pivoting of a resident matrix, which may go on beside and under the
  * part that has the pivots.
  *
- * A step takes a panel of eight columns. A thread holds one of its rows, and for each column every
- * warp offers its best. Then the other columns are exchanged and substituted, and the rest of the
- * matrix is updated on the tensor cores. */
+ * A step factors a panel of eight columns. Then a lane takes each other column through the panel's
+ * exchanges and its corner, and the rest of the matrix is updated on the tensor cores. */
 #ifndef KERNELS_CUDA_RESIDENT_PIVOTED_CUH
 #define KERNELS_CUDA_RESIDENT_PIVOTED_CUH
 
-#include "kernels/cuda/pivoting.cuh"
-#include "kernels/cuda/resident_steps.cuh"
+#include "kernels/cuda/resident_panel.cuh"
+#include "kernels/cuda/resident_solve.cuh"
 
-/* A warp's best row, whose position is -1 if it has none. */
+/* The workspace, the moves and the offers, for a matrix whose pivots lie in m x n. */
 template <class T>
-struct offer {
-    shared_row<T, TILE> row;
-    divisor<T> d;
-    real_of<T> magnitude;
-    int position;
-};
-
-/* Rows count from the panel's first. */
-struct alignas(8) row_move {
-    int from, to;
-};
-
-/* Two offers for each warp follow it. They take turns, so that one barrier a column is enough. */
-template <class T>
-struct pivoted_workspace {
-    corner<T> corners[2];
-    row_move moves[2 * TILE]; /* to the panel's top rows, and from them */
-    int failure;
-};
-
-template <class T>
-PORTABLE size_t pivoted_workspace_bytes(int warps)
+PORTABLE size_t elimination_bytes(int m, int n)
 {
-    return sizeof(pivoted_workspace<T>) + whole_lines(2 * warps * sizeof(offer<T>));
+    const int warps = warps_for_panel<T>(m);
+    return whole_lines(sizeof(panel_workspace<T>) +
+                       pieces(smaller(m, n), TILE) * sizeof(panel_moves) +
+                       (warps > 1 ? 2 * warps * sizeof(offer<T>) : 0));
 }
 
+/* All of it but the matrix. A barrier has to come before its use. */
 template <class T>
-struct elimination {
-    resident<T> a;
-    int rows, pivots; /* the rows are those that may be exchanged */
-    int under;        /* where the other rows begin */
-    bool exchanges;
-    real_of<T> floor;
-    member ipiv; /* may be empty */
-    int first_column;
-};
-
-template <class T>
-DEVICE void make_offer(offer<T> &o, const T (&x)[TILE], int k, int position, bool candidate)
+DEVICE elimination<T> begin_elimination(char *memory, int m, int n, const front &task)
 {
-    const divisor<T> d = divisor_of(x[k]); /* by all, since it hides behind the search */
-    const real_of<T> magnitude = pivot_magnitude(x[k]);
-    const bool stands_in = !__any_sync(ALL_LANES, candidate) && lane_index() == 0;
-    if (!is_best<WARP>(magnitude, position, candidate) && !stands_in)
-        return;
-    share_row(o.row, x, k);
-    o.d = d;
-    o.magnitude = magnitude;
-    o.position = candidate ? position : -1;
-}
-
-template <class T>
-DEVICE const offer<T> &best_offer(const offer<T> *offers, int count)
-{
-    if (count == 1)
-        return offers[0];
-    const offer<T> &own = offers[smaller(lane_index(), count - 1)];
-    return offers[best_lane(own.magnitude, own.position,
-                            lane_index() < count && own.position >= 0)];
-}
-
-/* Factors panel J, and lists the moves that the other columns have to follow. */
-template <class T>
-DEVICE void factor_panel(const elimination<T> &e, int J, pivoted_workspace<T> &shared, team all,
-                         pivot_record &record)
-{
-    const int first = J * TILE, rows = e.rows - first, pivots = e.pivots - first;
-    const int origin = all.rank * WARP + lane_index(), bidders = pieces(rows, WARP);
-    const bool bids = all.rank < bidders;
-    T x[TILE] = {}, *in_row[TILE];
-    if (origin < rows) {
-        find_row(in_row, e.a, first + origin, J);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            x[k] = *in_row[k];
+    auto *shared = (panel_workspace<T> *)memory;
+    auto *moves = (panel_moves *)(shared + 1);
+    if (threadIdx.x == 0) {
+        shared->record = {};
+        shared->doubted = -1;
     }
-    int position = origin, own_pivot = 0;
+    return {.a = {},
+            .rows = m,
+            .pivots = smaller(m, n),
+            .under = m,
+            .exchanges = task.inverts || is_present(&task.ipiv),
+            .floor = (real_of<T>)task.pivot_floor,
+            .first_column = task.first_column,
+            .shared = shared,
+            .offers = (offer<T> *)(moves + pieces(smaller(m, n), TILE)),
+            .moves = moves};
+}
+
+/* By a whole block. */
+template <class T>
+DEVICE void store_pivots(const elimination<T> &e, const member &ipiv)
+{
+    for (int k = (int)threadIdx.x; k < smaller(e.pivots, ipiv.m); k += (int)blockDim.x)
+        *integer_at(&ipiv, k) =
+            e.first_column + (k & -TILE) + e.moves[k / TILE].partner[k % TILE] + 1;
+}
+
+/* Column j in row J of tiles. */
+template <class T>
+DEVICE void load_column(T (&x)[TILE], const resident<T> &a, int J, unsigned j)
+{
+    const unsigned top = row_start(a, J * TILE);
     UNROLL
-    for (int k = 0; k < TILE; k++) {
-        if (k >= pivots)
-            break;
-        offer<T> *offers = (offer<T> *)(&shared + 1) + k % 2 * all.size;
-        if (bids)
-            make_offer(offers[all.rank], x, k, position,
-                       origin < rows && (e.exchanges ? position >= k : position == k));
-        __syncthreads();
-        if (!bids)
-            continue;
-        const offer<T> &best = best_offer(offers, bidders);
-        const int chosen = best.position;
-        T pivot = element_of(best.row, k);
-        divisor<T> d = best.d;
-        settle_pivot(pivot, d, e.floor, first + k, e.pivots, record);
-        own_pivot = origin == k ? chosen : own_pivot;
-        position = exchanged(position, k, chosen);
-        eliminate_row(x, position, k, best.row, pivot, d);
-    }
-    if (origin < rows) {
-        find_row(in_row, e.a, first + position, J);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            *in_row[k] = x[k];
-    }
-    if (position < TILE)
-        shared.moves[position] = {origin, position};
-    if (origin < TILE) {
-        shared.moves[TILE + origin] = {origin, position < TILE ? origin : position};
-        if (origin < pivots && e.ipiv.m > 0)
-            *integer_at(&e.ipiv, first + origin) = e.first_column + first + own_pivot + 1;
-    }
+    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
+        put_pair(x, e, (pair<T> &)in_row(a, top ^ place<T>(e * PAIR_ROWS<T>, 0), j));
 }
 
-/* A warp takes a column of tiles at a time, and a lane one move in four of its columns. */
 template <class T>
-DEVICE void follow_moves(const resident<T> &a, int J, const row_move *moves, team all)
+DEVICE void store_column(const T (&x)[TILE], const resident<T> &a, int J, unsigned j)
 {
-    constexpr int AT_ONCE = TILE / 2;
-    const row_move own = moves[lane_index() % (2 * TILE)];
-    const unsigned from = J * TILE + own.from, to = J * TILE + own.to;
-    const unsigned column = lane_index() / (2 * TILE);
-    const unsigned source = place<T>(from % SLAB_ROWS<T>, column);
-    const unsigned target = place<T>(to % SLAB_ROWS<T>, column);
-    const int others = __any_sync(ALL_LANES, from != to) ? pieces(a.n, TILE) - 1 : 0;
+    const unsigned top = row_start(a, J * TILE);
+    UNROLL
+    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
+        (pair<T> &)in_row(a, top ^ place<T>(e * PAIR_ROWS<T>, 0), j) = get_pair(x, e);
+}
+
+/* Column j follows panel J's moves, but its top rows are left in x. */
+template <class T>
+DEVICE void follow_moves(T (&x)[TILE], const resident<T> &a, int J, unsigned j,
+                         const panel_moves moves)
+{
+    T top[TILE];
+    load_column(top, a, J, j);
+    UNROLL
+    for (int k = 0; k < TILE; k++)
+        x[k] = in_row(a, moves.source[k], j);
+    UNROLL
+    for (int k = 0; k < TILE; k++)
+        in_row(a, moves.target[k], j) = top[k];
+}
+
+/* The unit lower triangle of tile (J, J). */
+template <class T>
+DEVICE corner_in_place<T, false, false> lower_tile(const resident<T> &a, unsigned J)
+{
+    return {block_at(a, J / PAIR_ROWS<T>, J), place<T>(J % PAIR_ROWS<T> * TILE, 0), nullptr};
+}
+
+/* A panel's U, for the rows under it. Its padding acts as the identity. */
+template <class T>
+struct upper_tile {
+    const panel_workspace<T> *shared;
+    int pivots;
+    divisor<T> divisors[TILE];
+};
+
+template <class T>
+DEVICE T factor_in(const upper_tile<T> &u, int k, int j)
+{
+    return k < u.pivots ? u.shared->upper[k][j] : T{};
+}
+
+template <class T>
+DEVICE divisor<T> pivot_in(const upper_tile<T> &u, int k)
+{
+    return u.divisors[k];
+}
+
+template <class T>
+DEVICE void substitute_rows_under(const elimination<T> &e, int J, team all)
+{
+    if (e.a.m - e.under <= all.rank * WARP)
+        return;
+    upper_tile<T> u = {e.shared, e.pivots - J * TILE, {}};
+    const int i = lane_index() % TILE;
+    const divisor<T> own = divisor_of(i < u.pivots ? e.shared->upper[i][i] : from_parts<T>(1));
+    UNROLL
+    for (int k = 0; k < TILE; k++)
+        u.divisors[k] = {shuffled(own.reciprocal, k), shuffled(own.scale, k)};
+    substitute_rows<IN_FULL>(e.a, e.under, J, u, all);
+}
+
+/* The last warps begin, since the first may have rows to do. */
+template <class T>
+DEVICE void follow_panel(const elimination<T> &e, int J, team all)
+{
+    const int first = J * TILE, others = larger(e.a.n - TILE, first);
     ROLLED
-    for (int other = all.rank; other < others; other += all.size) {
-        const int I = other + (other >= J);
-        T x[AT_ONCE] = {};
-        UNROLL
-        for (int j = 0; j < AT_ONCE; j++)
-            if (from != to)
-                x[j] = *(T *)(block_at(a, from / SLAB_ROWS<T>, I) + (source ^ place<T>(0, 2 * j)));
-        __syncwarp();
-        UNROLL
-        for (int j = 0; j < AT_ONCE; j++)
-            if (from != to)
-                *(T *)(block_at(a, to / SLAB_ROWS<T>, I) + (target ^ place<T>(0, 2 * j))) = x[j];
+    for (int other = (all.size - 1 - all.rank) * WARP + lane_index(); other < others;
+         other += all.size * WARP) {
+        const int j = other < first ? other : other + TILE;
+        T x[TILE];
+        follow_moves(x, e.a, J, j, e.moves[J]);
+        if (j > first)
+            substitute<BY_ONE>(x, lower_tile(e.a, J));
+        store_column(x, e.a, J, j);
     }
 }
 
-/* The tiles in `rows` and `columns` lose their row's tile K times their column's. */
+/* A slab's share of some tiles of a left operand, as a warp holds it. */
+template <class T, int TILES>
+struct left_slab {
+    pair<double> x[TILES][2];
+};
+
 template <class T>
-DEVICE void update_tiles(const resident<T> &a, span rows, span columns, int K, team all)
+DEVICE pair<double> widened(pair<T> p)
 {
-    constexpr int PAIRS = TILE / PAIR_ROWS<T>; /* in a tile's column */
-    const int width = columns.end - columns.first;
-    const int end = rows.first < rows.end && width > 0 ? pieces(rows.end, PAIR_ROWS<T>) : 0;
-    int J = columns.first + all.rank;
+    return same_bits<pair<double>>(convert_pair<wide<T>>(p));
+}
+
+/* The pair that starts with an element, in one access. */
+template <class T>
+DEVICE parts_of<T> whole_pair(const T &first)
+{
+    if constexpr (sizeof(pair<T>) == sizeof(sixteen_bytes))
+        return same_bits<parts_of<T>>(load_whole((const sixteen_bytes &)first));
+    else
+        return same_bits<parts_of<T>>((const pair<T> &)first);
+}
+
+/* The blocks of a slab in `columns` lose `left` times their columns' tiles from K on; but only in
+ * the lanes where that is `wanted`. Two sums overlap on the tensor cores: those of two real blocks,
+ * or those for the real and the imaginary parts of the right operand. */
+template <int TILES, class T, int HELD>
+DEVICE void update_slab(const resident<T> &a, int slab, span columns,
+                        const left_slab<T, HELD> &left, int K, bool wanted = true)
+{
+    constexpr int AT_ONCE = PAIR_ROWS<T>;
     ROLLED
-    for (int slab = (unsigned)rows.first / PAIR_ROWS<T>; slab < end; slab++, J -= width) {
-        const span pairs = {rows.first * PAIRS - slab * TILE, rows.end * PAIRS - slab * TILE};
-        ROLLED
-        for (; J < columns.end; J += all.size)
-            update_block<true>(a, slab, J, a, false, {K, K + 1}, pairs);
+    for (int first = columns.first; first < columns.end; first += AT_ONCE) {
+        const int J[2] = {first, smaller(first + AT_ONCE, columns.end) - 1};
+        sums c[2] = {};
+        parts_of<T> x[AT_ONCE][2];
+        UNROLL
+        for (int e = 0; e < 2 * AT_ONCE; e++)
+            x[e / 2][e % 2] =
+                whole_pair(pair_in<T>(block_at(a, slab, J[e / 2]), own_place<T>(e % 2)).x[0]);
+        UNROLL
+        for (int k = 0; k < TILES; k++) {
+            /* The rows of a lane's two steps are a real pair, or two complex ones. */
+            parts_of<T> right[2];
+            UNROLL
+            for (int e = 0; e < 2; e++)
+                right[e] = whole_pair(in_tile(
+                    a, K + k, J[e], place<T>(lane_column(IS_COMPLEX<T> ? e : 0), lane_row())));
+            UNROLL
+            for (int half = 0; half < 2; half++) {
+                UNROLL
+                for (int e = 0; e < 2; e++) {
+                    const parts_of<T> both = right[IS_COMPLEX<T> ? half : e];
+                    multiply(c[e], left.x[k][half], (IS_COMPLEX<T> ? e : half) ? both.im : both.re);
+                }
+            }
+        }
+        UNROLL
+        for (int e = 0; e < 2 * AT_ONCE; e++) {
+            const int half = e % 2;
+            double upper = c[e / 2].x[half], lower = c[e / 2].x[2 + half];
+            if constexpr (IS_COMPLEX<T>) {
+                upper -= c[1].x[2 + half];
+                lower += c[1].x[half];
+            }
+            const parts_of<T> old = x[e / 2][half];
+            x[e / 2][half] = {old.re - (real_of<T>)upper, old.im - (real_of<T>)lower};
+        }
+        UNROLL
+        for (int e = 0; e < 2 * AT_ONCE; e++)
+            if (wanted)
+                pair_in<T>(block_at(a, slab, J[e / 2]), own_place<T>(e % 2)) =
+                    same_bits<pair<T>>(x[e / 2][e % 2]);
     }
 }
 
+/* The tiles of A in `rows` and `columns` lose their row's tile K of L times their column's of A. */
 template <class T>
-DEVICE resident<T> pivot_block(const elimination<T> &e)
+DEVICE void update_tiles(const resident<T> &a, const resident<T> &l, span rows, span columns, int K,
+                         team t)
 {
-    return resident_block(e.a, 0, 0, e.pivots, e.pivots);
+    const int end = rows.first < rows.end ? pieces(rows.end, PAIR_ROWS<T>) : 0;
+    ROLLED
+    for (int slab = (unsigned)rows.first / PAIR_ROWS<T> + t.rank; slab < end; slab += t.size) {
+        const int I = slab * PAIR_ROWS<T> + lane_row() * PAIR_ROWS<T> / TILE;
+        left_slab<T, 1> left;
+        UNROLL
+        for (int half = 0; half < 2; half++)
+            left.x[0][half] = widened(pair_in<T>(block_at(l, slab, K), own_place<T>(half)));
+        update_slab<1>(a, slab, columns, left, K,
+                       IS_COMPLEX<T> || (I >= rows.first && I < rows.end));
+    }
 }
 
-/* The record is that of the first rank. Ends with a barrier, unless there are no pivots. */
+/* Ends with a barrier, unless there are no pivots. */
 template <class T>
-DEVICE pivot_record eliminate(const elimination<T> &e, pivoted_workspace<T> &shared, team all)
+DEVICE void eliminate(const elimination<T> &e, team all)
 {
-    const bool has_rows_under = e.under < e.a.m;
-    pivot_record record = {};
     ROLLED
     for (int J = 0; J < pieces(e.pivots, TILE); J++) {
-        factor_panel(e, J, shared, all, record);
+        factor_panel(e, J, all);
+        if (all.rank == 0)
+            store_upper(e, J);
+        follow_panel(e, J, all);
+        substitute_rows_under(e, J, all);
         __syncthreads();
-        if (all.rank == all.size - 1)
-            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {false, true});
-        if (all.rank == larger(all.size - 2, 0) && has_rows_under)
-            prepare_corner<true>(shared.corners[1], pivot_block(e), J, {});
-        follow_moves(e.a, J, shared.moves, all);
-        __syncthreads();
-        substitute_columns<false>(e.a, J, (J + 1) * TILE, shared.corners[0], all);
-        if (has_rows_under)
-            substitute_rows<IN_FULL>(e.a, e.under, J, shared.corners[1], all);
-        __syncthreads();
-        update_tiles(e.a, {J + 1, pieces(e.a.m, TILE)}, {J + 1, pieces(e.a.n, TILE)}, J, all);
+        if ((J + 1) * TILE >= e.a.n)
+            break;
+        update_tiles(e.a, e.a, {J + 1, pieces(e.a.m, TILE)}, {J + 1, pieces(e.a.n, TILE)}, J, all);
         __syncthreads();
     }
-    return record;
 }
 
-/* Solves with U for the columns beside it. Ends likewise. */
+/* Solves with U for the columns beside it. One column alone is a vector, and needs no barrier a
+ * tile. The memory is divisors_bytes. Ends with a barrier. */
 template <class T>
-DEVICE void substitute_back(const elimination<T> &e, pivoted_workspace<T> &shared, team all)
+DEVICE void substitute_back(const elimination<T> &e, char *memory, team all)
 {
-    const int tiles = pieces(e.pivots, TILE);
+    const resident<T> u = resident_block(e.a, 0, 0, e.pivots, e.pivots);
+    const int tiles = pieces(e.pivots, TILE), first = tiles * TILE;
+    if (e.a.n == first + 1) {
+        T *x = (T *)memory;
+        if (all.rank == 0) {
+            for (int i = lane_index(); i < e.pivots; i += WARP)
+                x[i] = element(e.a, i, first);
+            __syncwarp();
+            solve_vector<false, true>(x, u, false, false);
+            for (int i = lane_index(); i < e.pivots; i += WARP)
+                element(e.a, i, first) = x[i];
+        }
+        __syncthreads();
+        return;
+    }
+    auto *divisors = (divisor<T> *)memory;
+    take_divisors(divisors, u, false);
     ROLLED
     for (int J = tiles - 1; J >= 0; J--) {
-        if (all.rank == all.size - 1)
-            prepare_corner<false>(shared.corners[0], pivot_block(e), J, {true, false});
         if (J + 1 < tiles)
-            update_tiles(e.a, {0, J + 1}, {tiles, pieces(e.a.n, TILE)}, J + 1, all);
+            update_tiles(e.a, e.a, {0, J + 1}, {tiles, pieces(e.a.n, TILE)}, J + 1, all);
         __syncthreads();
-        substitute_columns<true>(e.a, J, tiles * TILE, shared.corners[0], all);
+        ROLLED
+        for (int j = first + all.rank * WARP + lane_index(); j < e.a.n; j += all.size * WARP) {
+            T column[TILE], x[TILE];
+            load_column(column, e.a, J, j);
+            UNROLL
+            for (int k = 0; k < TILE; k++)
+                x[k] = column[TILE - 1 - k];
+            substitute<IN_FULL>(x, corner_at<false, true>(u, J, divisors));
+            UNROLL
+            for (int k = 0; k < TILE; k++)
+                column[TILE - 1 - k] = x[k];
+            store_column(column, e.a, J, j);
+        }
         __syncthreads();
     }
 }
