@@ -92,7 +92,7 @@ DEVICE pivot_record factor_resident(const resident<T> &a, real_of<T> floor,
         if (LU || J * TILE + WARP < a.m) {
             substitute_rows<LU ? IN_FULL : BY_SCALE>(a, J * TILE + WARP, J, shared.corners[0], all);
             if constexpr (LU)
-                substitute_columns<false>(a, J, (J + 1) * TILE, shared.corners[1], all);
+                substitute_columns(a, J, (J + 1) * TILE, shared.corners[1], all);
             __syncthreads();
         }
     }

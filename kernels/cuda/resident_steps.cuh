@@ -158,9 +158,9 @@ DEVICE void substitute_rows(const resident<T> &r, int first, int J, const Corner
     }
 }
 
-/* A lane takes a column of row J of tiles, from column `first` on: through a unit lower corner, or
- * through an UPPER one. The last warps begin, since the first may have rows to do. */
-template <bool UPPER, class T>
+/* A lane takes a column of row J of tiles through a unit lower corner, from column `first` on. The
+ * last warps begin, since the first may have rows to do. */
+template <class T>
 DEVICE void substitute_columns(const resident<T> &a, int J, int first, const corner<T> &c, team t)
 {
     constexpr int ROWS = PAIR_ROWS<T>;
@@ -168,47 +168,15 @@ DEVICE void substitute_columns(const resident<T> &a, int J, int first, const cor
     ROLLED
     for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
         const unsigned top = place<T>(0, j % TILE);
-        T column[TILE], x[TILE];
+        T column[TILE];
         UNROLL
         for (int e = 0; e < TILE / ROWS; e++)
             put_pair(column, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            x[k] = column[UPPER ? TILE - 1 - k : k];
-        substitute<UPPER ? IN_FULL : BY_ONE>(x, c);
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            column[UPPER ? TILE - 1 - k : k] = x[k];
+        substitute<BY_ONE>(column, c);
         UNROLL
         for (int e = 0; e < TILE / ROWS; e++)
             (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(column, e);
     }
-}
-
-/* What a resident matrix, or its transpose, stands for. */
-struct sense {
-    bool upper, unit;
-};
-
-/* By one warp. An upper tile is reversed. Padding becomes the identity. */
-template <bool TRANSPOSED, class T>
-DEVICE void prepare_corner(corner<T> &c, const resident<T> &t, int J, sense s)
-{
-    const int reversal = s.upper ? TILE - 1 : 0;
-    const int k = lane_row(), valid = t.n - J * TILE;
-    T diagonal = from_parts<T>(1);
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        const int j = lane_column(half), row = j ^ reversal, column = k ^ reversal;
-        const bool exists = j >= k + s.unit && larger(row, column) < valid;
-        const unsigned offset = TRANSPOSED ? place<T>(column, row) : place<T>(row, column);
-        const T x = exists ? in_tile(t, J, J, offset) : T{};
-        c.factor[k][j] = x;
-        diagonal = exists && j == k ? x : diagonal;
-    }
-    const divisor<T> d = divisor_of(diagonal);
-    if (lane_term() == k / 2)
-        c.pivot[k] = d;
 }
 
 /* By a whole block: zeros in the columns, or in a TRANSPOSED matrix's, that fill up the last tile.

@@ -130,24 +130,16 @@ DEVICE void substitute(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIGHT>
     }
 }
 
-/* What a lane starts from: the row that lies `shift` under its own, of B or else of the identity.
- */
-struct first_row {
-    int shift;
-    bool of_identity;
-};
-
-/* The first few columns of B, which is the last part of a square if it stands for the identity. */
+/* The first few columns of B. */
 template <int LANES, class T, int HEIGHT, int COLUMNS>
-DEVICE void load_columns(T (&x)[HEIGHT][COLUMNS], matrix<T> b, first_row from)
+DEVICE void load_columns(T (&x)[HEIGHT][COLUMNS], matrix<T> b)
 {
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
-        const int i = r * LANES + lane_in_member<LANES>() + from.shift;
+        const int i = r * LANES + lane_in_member<LANES>();
         UNROLL
         for (int j = 0; j < COLUMNS; j++)
-            x[r][j] = from.of_identity ? from_parts<T>(i == b.m - b.n + j)
-                                       : load(b, address_of(b, i, j), i < b.m && j < b.n);
+            x[r][j] = load(b, address_of(b, i, j), i < b.m && j < b.n);
     }
 }
 
@@ -166,11 +158,11 @@ DEVICE void store_columns(const T (&x)[HEIGHT][COLUMNS], matrix<T> b)
 /* Solves for the first `columns` of B, COLUMNS at a time, while the next ones are being loaded. */
 template <bool UPPER, int COLUMNS, class T, int WIDTH, int LANES, int HEIGHT>
 DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIGHT> &d, matrix<T> b,
-                          int columns, shoal_scalar alpha, first_row from)
+                          int columns, shoal_scalar alpha)
 {
     const int steps = warp_maximum(b.m);
     T next[HEIGHT][COLUMNS];
-    load_columns<LANES>(next, b, from);
+    load_columns<LANES>(next, b);
     ROLLED
     for (; columns > 0; columns -= COLUMNS) {
         T x[HEIGHT][COLUMNS];
@@ -181,7 +173,7 @@ DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIG
         }
         const matrix<T> rest = submatrix(b, 0, COLUMNS);
         if (columns > COLUMNS)
-            load_columns<LANES>(next, rest, from);
+            load_columns<LANES>(next, rest);
         substitute<UPPER>(a, d, b.m, steps, x);
         store_columns<LANES>(x, b);
         b = rest;
@@ -191,16 +183,16 @@ DEVICE void solve_columns(const rows<T, WIDTH, LANES> &a, const diagonal<T, HEIG
 /* B becomes A^-1 alpha B, for a triangle A. */
 template <bool UPPER, class T, int WIDTH, int LANES>
 DEVICE void solve_rows(const rows<T, WIDTH, LANES> &a, bool unit, matrix<T> b,
-                       shoal_scalar alpha = {1, 0}, first_row from = {})
+                       shoal_scalar alpha = {1, 0})
 {
     /* As many as hide a shuffle's latency, and leave the registers to the triangle. */
     constexpr int AT_ONCE = sizeof(T) * rows<T, WIDTH, LANES>::HEIGHT <= 16 ? 4 : 2;
     const auto d = diagonal_of(a, unit);
     const int columns = warp_maximum(b.n);
     if (columns > 1)
-        solve_columns<UPPER, AT_ONCE>(a, d, b, columns, alpha, from);
+        solve_columns<UPPER, AT_ONCE>(a, d, b, columns, alpha);
     else
-        solve_columns<UPPER, 1>(a, d, b, columns, alpha, from);
+        solve_columns<UPPER, 1>(a, d, b, columns, alpha);
 }
 
 /* B becomes (L L^H)^-1 B. The rows are left holding L^H. */
