@@ -10,6 +10,15 @@ constexpr int THREADS = 64;
 template <int WIDTH>
 constexpr int LANES_FOR = WIDTH <= 16 ? WIDTH : WARP;
 
+/* For its row and some more. Left to itself, the compiler would save registers by waiting for each
+ * load from shared memory in turn. */
+template <class T, int WIDTH>
+constexpr int REGISTERS = (WIDTH + 8) * (int)sizeof(T) / 4 + 36;
+
+/* Each of a multiprocessor's four schedulers has 512 registers a lane. */
+template <class T, int WIDTH>
+constexpr int BLOCKS = 512 / REGISTERS<T, WIDTH> * 4 * WARP / THREADS;
+
 /* A column on trial, by position and mirrored: the row of W^H that an update needs. */
 template <class T, int WIDTH>
 struct offered_column {
@@ -54,29 +63,40 @@ DEVICE bool in_any_member(bool condition)
     return LANES == WARP ? condition : __any_sync(ALL_LANES, condition);
 }
 
-/* Reads x[j] into y, or WRITES it. Registers have no addresses, so this is a binary search, which
- * `anew` keeps from becoming a pass over them all. */
-template <bool WRITES, int FIRST, int COUNT, class T, int WIDTH>
+template <int LANES>
+DEVICE bool in_any_lane(bool condition)
+{
+    return LANES == WARP ? __any_sync(ALL_LANES, condition)
+                         : ballot_in_group<LANES>(condition) != 0;
+}
+
+/* Reads x[j] into y, or WRITES it. Registers have no addresses, so this branches on the bits of j.
+ * `anew` keeps it from becoming a pass over them all. */
+template <bool WRITES, int FIRST = 0, int COUNT = WARP, class T, int WIDTH>
 DEVICE void reach_register(T (&x)[WIDTH], int j, T &y)
 {
-    constexpr int HALF = (COUNT + 2) / 4 * 2;
-    if constexpr (COUNT == 2 && WRITES) {
-        x[FIRST] = either(j == FIRST, y, x[FIRST]);
-        x[FIRST + 1] = either(j == FIRST, x[FIRST + 1], y);
-    } else if constexpr (COUNT == 2) {
-        y = either(j == FIRST, x[FIRST], x[FIRST + 1]);
-    } else if (j < FIRST + HALF) {
-        reach_register<WRITES, FIRST, HALF>(x, anew(j), y);
+    constexpr int HALF = COUNT / 2;
+    if constexpr (FIRST + HALF >= WIDTH) {
+        reach_register<WRITES, FIRST, HALF>(x, j, y);
+    } else if constexpr (COUNT == 2 && WRITES) {
+        x[FIRST] = either(j & 1, x[FIRST], y);
+        x[FIRST + 1] = either(j & 1, y, x[FIRST + 1]);
+    } else if constexpr (COUNT == 4 && !WRITES) {
+        y = either(j & 2, either(j & 1, x[FIRST + 3], x[FIRST + 2]),
+                   either(j & 1, x[FIRST + 1], x[FIRST]));
+    } else if (j & HALF) {
+        anew(j);
+        reach_register<WRITES, FIRST + HALF, HALF>(x, j, y);
     } else {
-        reach_register<WRITES, FIRST + HALF, COUNT - HALF>(x, anew(j), y);
+        reach_register<WRITES, FIRST, HALF>(x, j, y);
     }
 }
 
-/* A block of D, and the lane's share of its columns. */
+/* A block of D, and the lane's share of its columns. One of order 1 has only the first of each. */
 template <class T>
 struct chosen_block {
-    bool of_two;
-    int row; /* that is exchanged with its last */
+    int last, row; /* its last row, and the one that is exchanged with that */
+    T first_diagonal, below, second_diagonal;
     T first, second;
 };
 
@@ -86,52 +106,59 @@ DEVICE chosen_block<T> choose_block(elimination<T, WIDTH> &e, member_memory<T, W
 {
     using R = real_of<T>;
     const bool competes = (unsigned)e.position < (unsigned)(e.pivots - e.done);
-    chosen_block<T> b = {false, 0, e.x[0], {}};
+    chosen_block<T> b = {};
+    b.first = e.x[0];
     offer(shared.own, e, b.first);
     __syncwarp();
-    const R diagonal = diagonal_size(on_diagonal(e.symmetric, offered(shared.own, 0)), e.floor);
-    const R size = pivot_magnitude(b.first);
-    const bool is_rival = competes && e.position > 0 && outweighs(size, diagonal);
-    if (!__any_sync(ALL_LANES, is_rival))
+    b.first_diagonal = on_diagonal(e.symmetric, offered(shared.own, 0));
+    const R size = either(competes & (e.position > 0) & (pivot_magnitude(b.first) > 0),
+                          pivot_magnitude(b.first), (R)0);
+    const R largest = largest_in_group<LANES>(size);
+    const R diagonal = diagonal_size(b.first_diagonal, e.floor);
+    const bool outweighed = outweighs(largest, diagonal);
+    if (!in_any_member<LANES>(outweighed))
         return b;
 
-    const R largest = largest_in_group<LANES>(is_rival ? size : 0);
-    const bool outweighed = LANES == WARP || largest > 0;
-    const int row = first_in_group<LANES>(!outweighed || (is_rival && size == largest),
-                                          outweighed ? e.position : 0);
-    reach_register<false, 0, WIDTH>(e.x, row, b.second);
+    const int row = first_in_group<LANES>(size == largest, outweighed ? e.position : 0);
+    const justification<R> needed = justification_of(diagonal, largest);
+    b.below = mirrored(e.symmetric, offered(shared.own, row));
+    reach_register<false>(e.x, row, b.second);
     offer(shared.other, e, b.second);
     __syncwarp();
-    const R other_diagonal = pivot_magnitude(on_diagonal(e.symmetric, offered(shared.other, row)));
+    b.second_diagonal = on_diagonal(e.symmetric, offered(shared.other, row));
     const R other_size = pivot_magnitude(b.second);
-    const bool counts = competes && e.position != row;
-    const bool justified =
-        ballot_in_group<LANES>(counts && justifies(other_size, diagonal, largest));
-    const bool exchanges = outweighed && !justified;
+    const bool counts = competes & (e.position != row);
+    const bool exchanges =
+        !in_any_lane<LANES>(counts & justifies(other_size, needed)) && outweighed;
+    const bool of_two =
+        in_any_lane<LANES>(counts & outweighs(other_size, pivot_magnitude(b.second_diagonal)));
     if (!in_any_member<LANES>(exchanges))
         return b;
 
-    b.of_two = ballot_in_group<LANES>(exchanges && counts && outweighs(other_size, other_diagonal));
     __syncwarp();
     if (exchanges) {
-        T displaced = b.of_two ? e.x[1] : e.x[0];
-        reach_register<true, 0, WIDTH>(e.x, row, displaced);
-        e.position = exchanged(e.position, b.of_two, row);
+        T displaced = of_two ? e.x[1] : e.x[0];
+        e.position = exchanged(e.position, of_two, row);
+        b.last = of_two;
         b.row = row;
-        b.first = b.of_two ? b.first : b.second;
+        b.first = of_two ? b.first : b.second;
+        b.first_diagonal = of_two ? b.first_diagonal : b.second_diagonal;
         offer(shared.own, e, b.first);
         offer(shared.other, e, b.second);
+        reach_register<true>(e.x, row, displaced);
     }
     __syncwarp();
     return b;
 }
 
-/* The row loses its share of L W^H, and moves past the block. */
+/* The row loses its share of L W^H, and moves up by the order of the block. */
 template <int ORDER, class T, int WIDTH>
-DEVICE void pass_block(elimination<T, WIDTH> &e, const T (&l)[ORDER],
+DEVICE void update_row(elimination<T, WIDTH> &e, const T (&l)[ORDER],
                        const member_memory<T, WIDTH> &shared)
 {
-    constexpr int PIECE = PIECE_LENGTH<T>, AT_ONCE = sizeof(T) == 4 ? 8 : 4;
+    constexpr int PIECE = PIECE_LENGTH<T>, AT_ONCE = sizeof(T) == 4  ? WIDTH / 2
+                                                     : IS_COMPLEX<T> ? 4
+                                                                     : 8;
     const int columns = e.rows - e.done;
     UNROLL
     for (int first = 0; first < WIDTH; first += PIECE) {
@@ -147,48 +174,55 @@ DEVICE void pass_block(elimination<T, WIDTH> &e, const T (&l)[ORDER],
                         minus_product(e.x[k == 0 ? j : j - ORDER], l[k], w.x[j - first]);
         }
     }
-    e.done += ORDER;
-    e.position -= ORDER;
 }
 
 /* The lane's row of the triangle, from column `done` on. */
 template <class T, int WIDTH>
 DEVICE T *results_of(const elimination<T, WIDTH> &e, member_memory<T, WIDTH> &shared)
 {
-    return &element(packed<T>{shared.whole, e.done, e.done}, e.position, 0);
+    return &element(packed<T>{shared.whole, e.done, e.done}, larger(e.position, 0), 0);
+}
+
+template <class T, int WIDTH>
+DEVICE void finish_block(elimination<T, WIDTH> &e, int order, int code)
+{
+    e.exchange = e.position >= 0 ? code : e.exchange;
+    e.done += order;
+    e.position -= order;
 }
 
 template <class T, int WIDTH>
 DEVICE void eliminate_single(elimination<T, WIDTH> &e, chosen_block<T> b, const ldl_factors &f,
                              member_memory<T, WIDTH> &shared)
 {
-    T pivot = on_diagonal(e.symmetric, offered(shared.own, 0));
+    T pivot = b.first_diagonal;
     const T by = settle_single(pivot, e.floor, row_number(&f, e.pivots, e.done), e.record);
     const T l[] = {divided(b.first, divisor_of(by))};
-    if (e.position >= 0) {
-        *results_of(e, shared) = e.position == 0 ? pivot : l[0];
-        e.exchange = e.done + b.row;
-    }
-    pass_block(e, l, shared);
+    update_row(e, l, shared);
+    const T stored = either(e.position == 0, pivot, l[0]);
+    T *results = results_of(e, shared);
+    if (e.position >= 0)
+        results[0] = stored;
+    finish_block(e, 1, e.done + b.row);
 }
 
 template <class T, int WIDTH>
 DEVICE void eliminate_two(elimination<T, WIDTH> &e, chosen_block<T> b,
                           member_memory<T, WIDTH> &shared)
 {
-    const T first = on_diagonal(e.symmetric, offered(shared.own, 0));
-    const T second = on_diagonal(e.symmetric, offered(shared.other, 1));
-    const T below = mirrored(e.symmetric, offered(shared.own, 1));
     T l[] = {b.first, b.second};
-    divide_by_block(block_divisor_of(e.symmetric, first, below, second), l[0], l[1]);
-    if (e.position >= 0) {
-        T *results = results_of(e, shared);
-        results[0] = e.position > 1 ? l[0] : e.position == 1 ? below : first;
-        if (e.position > 0)
-            results[1] = e.position > 1 ? l[1] : second;
-        e.exchange = ~(e.done + b.row);
-    }
-    pass_block(e, l, shared);
+    divide_by_block(block_divisor_of(e.symmetric, b.first_diagonal, b.below, b.second_diagonal),
+                    l[0], l[1]);
+    update_row(e, l, shared);
+    const T first =
+        either(e.position > 1, l[0], either(e.position == 0, b.first_diagonal, b.first));
+    const T second = either(e.position > 1, l[1], b.second_diagonal);
+    T *results = results_of(e, shared);
+    if (e.position >= 0)
+        results[0] = first;
+    if (e.position > 0)
+        results[1] = second;
+    finish_block(e, 2, ~(e.done + b.row));
 }
 
 /* Factors the member's triangle in place. */
@@ -196,20 +230,16 @@ template <int LANES, class T, int WIDTH>
 DEVICE void factor_rows(elimination<T, WIDTH> &e, const ldl_factors &f,
                         member_memory<T, WIDTH> &shared)
 {
-    const packed<T> a = {shared.whole, 0, 0};
     const int lane = (int)(threadIdx.x % LANES), i = smaller(lane, WIDTH - 1);
     UNROLL
-    for (int j = 0; j < WIDTH; j++) {
-        e.x[j] = element(a, i, j);
-        if (j > i)
-            e.x[j] = mirrored(e.symmetric, element(a, j, i));
-    }
+    for (int j = 0; j < WIDTH; j++)
+        e.x[j] = mirrored(e.symmetric || j <= i, in_either_triangle(shared.whole, i, j));
     e.position = lane < e.rows ? lane : -1;
     __syncwarp();
     ROLLED
     while (in_any_member<LANES>(e.done < e.pivots)) {
         const chosen_block<T> b = choose_block<LANES>(e, shared);
-        if (b.of_two)
+        if (b.last > 0)
             eliminate_two(e, b, shared);
         else if (LANES == WARP || e.done < e.pivots)
             eliminate_single(e, b, f, shared);
@@ -232,7 +262,7 @@ PORTABLE size_t member_bytes(int width)
 }
 
 template <class T, int WIDTH>
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(THREADS, BLOCKS<T, WIDTH>)
     hetrf_lanes(ARGUMENT members ms, ARGUMENT indefinite_system task, int, int width,
                 real_of<T> floor)
 {

@@ -309,7 +309,7 @@ DEVICE void factor_panel(panel<T> &p, const Matrix &a, pivot_record &record, cre
         pivot_choice choice = OWN_DIAGONAL;
         if (outweighs(r.size, diagonal)) {
             const R in_row = try_column<false>(p, a, r.row, c).size;
-            if (!justifies(in_row, diagonal, r.size))
+            if (!justifies(in_row, justification_of(diagonal, r.size)))
                 choice = outweighs(in_row, pivot_magnitude(p.other[r.row])) ? BOTH_DIAGONALS
                                                                             : OTHER_DIAGONAL;
         }

@@ -68,12 +68,24 @@ DEVICE bool outweighs(R size, R diagonal)
     return diagonal < ALPHA<R> * size;
 }
 
-/* The scale keeps the square from overflowing or vanishing. */
+/* What an element has to reach to justify a diagonal. The scale keeps the square from overflowing
+ * or vanishing. */
 template <class R>
-DEVICE bool justifies(R size, R diagonal, R largest_in_column)
+struct justification {
+    R scale, diagonal, square;
+};
+
+template <class R>
+DEVICE justification<R> justification_of(R diagonal, R largest_in_column)
 {
     const R scale = scale_to_one(largest_in_column), largest = largest_in_column * scale;
-    return diagonal * scale * (size * scale) >= ALPHA<R> * largest * largest;
+    return {scale, diagonal * scale, ALPHA<R> * largest * largest};
+}
+
+template <class R>
+DEVICE bool justifies(R size, const justification<R> &j)
+{
+    return j.diagonal * (size * j.scale) >= j.square;
 }
 
 /* Raises a pivot of order 1 to the floor, or records a failure as `number`. Returns what its column
@@ -81,7 +93,7 @@ DEVICE bool justifies(R size, R diagonal, R largest_in_column)
 template <class T>
 DEVICE T settle_single(T &pivot, real_of<T> floor, int number, pivot_record &record)
 {
-    if (pivot_magnitude(pivot) > floor)
+    if (pivot_magnitude(pivot) > floor) [[likely]]
         return pivot;
     if (pivot_magnitude(pivot) < floor) {
         pivot = from_parts<T>(real_part(pivot) < 0 ? -floor : floor);

@@ -39,6 +39,15 @@ DEVICE T &element(const packed<T> &a, int i, int j)
     return a.data[triangular(a.top + i) + a.left + j];
 }
 
+/* Element (i, j) or (j, i), whichever there is. It has the later place of the two. */
+template <class T>
+DEVICE T in_either_triangle(const T *whole, int i, int j)
+{
+    constexpr int SIZE = sizeof(T);
+    const int in_row = SIZE * (int)triangular(i) + SIZE * (j - (int)triangular(j));
+    return *(const T *)((const char *)(whole + triangular(j)) + larger(in_row, SIZE * i));
+}
+
 /* These two have namesakes for matrices in global memory. What is not wanted is 0. */
 template <class T>
 DEVICE T fetch(const packed<T> &a, int i, int j, bool wanted = true)
@@ -113,7 +122,7 @@ DEVICE void pass_element(T &inside, const matrix<T> &a, char *outside)
 template <passage PASSAGE, bool BY_ROWS, class T>
 DEVICE void pass_lines(const packed<T> &to, const matrix<T> &a, bool lower, crew c)
 {
-    constexpr int AT_ONCE = 4;
+    constexpr int AT_ONCE = 8;
     const int64_t step = c.warps * (BY_ROWS ? -a.row_stride : a.column_stride);
     ROLLED
     for (int line = c.lane; line < (BY_ROWS ? a.n : a.m); line += c.lanes) {
@@ -121,11 +130,11 @@ DEVICE void pass_lines(const packed<T> &to, const matrix<T> &a, bool lower, crew
         char *outside =
             BY_ROWS ? address_of(a, a.m - 1 - c.warp, line) : address_of(a, line, c.warp);
         ROLLED
-        for (int first = c.warp; first < length; first += AT_ONCE * c.warps) {
+        for (int left = length - c.warp; left > 0; left -= AT_ONCE * c.warps) {
             UNROLL
             for (int e = 0; e < AT_ONCE; e++, outside = advanced(outside, step)) {
-                const int k = first + e * c.warps;
-                if (k < length)
+                const int k = length - left + e * c.warps;
+                if (e * c.warps < left)
                     pass_element<PASSAGE>(BY_ROWS ? element(to, a.m - 1 - k, line)
                                                   : element(to, line, k),
                                           a, outside);
