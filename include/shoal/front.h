@@ -65,8 +65,7 @@ SHOAL_API shoal_status shoal_front_cholesky_forward(shoal_queue *queue, shoal_up
 SHOAL_API shoal_status shoal_front_cholesky_backward(shoal_queue *queue, shoal_uplo uplo,
                                                      shoal_front F, shoal_batch B, int *info);
 
-/* LDL^H of a Hermitian front that may be indefinite, with pivoting inside F11. So far it runs on
- * the CPU only: a CUDA queue returns SHOAL_UNSUPPORTED.
+/* LDL^H of a Hermitian front that may be indefinite, with pivoting inside F11.
  *
  * Only the triangle `uplo` is read or written. F11, `ipiv` and `info` become what shoal_hetrf makes
  * of them, so shoal_inertia takes F11. With SHOAL_LOWER, F21 becomes F21 L^-H D^-1; with

@@ -1,5 +1,4 @@
-/* Hermitian and symmetric indefinite systems, by LDL^H with Bunch and Kaufman's pivoting. So far
- * they run on the CPU only: a CUDA queue returns SHOAL_UNSUPPORTED.
+/* Hermitian and symmetric indefinite systems, by LDL^H with Bunch and Kaufman's pivoting.
  *
  * A = L D L^H, or U D U^H for SHOAL_UPPER, where D has diagonal blocks of order 1 and 2, and L or U
  * is a product of exchanges and unit triangles. Only the triangle `uplo` is read or written. The
