@@ -76,6 +76,7 @@ template <bool WRITES, int FIRST = 0, int COUNT = WARP, class T, int WIDTH>
 DEVICE void reach_register(T (&x)[WIDTH], int j, T &y)
 {
     constexpr int HALF = COUNT / 2;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the first is for a range without an upper half
     if constexpr (FIRST + HALF >= WIDTH) {
         reach_register<WRITES, FIRST, HALF>(x, j, y);
     } else if constexpr (COUNT == 2 && WRITES) {

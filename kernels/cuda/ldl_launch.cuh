@@ -24,11 +24,11 @@ static bool fits_shared(const device *d, const plan *p)
     return BYTES(p) <= cuda_of(d)->shared_memory;
 }
 
-/* Halves the right-hand sides that are taken at once until they fit. One is known to. */
+/* Halves the right-hand sides that are taken at once until they fit. */
 static inline int fitting_width(const call *c, const plan *p, size_t bytes_for(const plan *, int),
                                 int width)
 {
-    while (bytes_for(p, width) > cuda_of(c->device)->shared_memory)
+    while (width > 1 && bytes_for(p, width) > cuda_of(c->device)->shared_memory)
         width /= 2;
     return width;
 }

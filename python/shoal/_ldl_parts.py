@@ -8,7 +8,7 @@ from shoal._frameworks import Framework, Handle
 
 
 def after_exchanges(xp: Any, member: Any, k: Any, other: Any) -> Any:
-    """Step j exchanges rows j and other[b, j]. Gives at [b, j, i] where row i is after that step."""
+    """Step j exchanges rows j and other[b, j]. Gives at [b, j, i] the place of row i after it."""
     step, other = k[:, None], other[..., None]
     place = xp.where(k == step, other, xp.where(k == other, step, k))
     span = 1  # the steps that each row of `place` stands for
