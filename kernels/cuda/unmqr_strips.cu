@@ -227,7 +227,7 @@ static void run(call *c, const plan *p, const void *task)
 {
     const reflection &t = *(const reflection *)task;
     const int width = chunk_width(c->device, p->problem), strips = pieces(t.c.n, STRIP<T>);
-    const int warps = smaller(p->parameter, larger(strips, width / STRIP<T>)),
+    const int warps = larger(1, smaller(p->parameter, larger(strips, width / STRIP<T>))),
               threads = warps * WARP;
     const int parts = parts_to_fill(c, threads, threads, pieces(strips, warps), 1);
     launch_over_members(c, unmqr_strips<T>,
