@@ -3,7 +3,7 @@
 #ifndef KERNELS_CUDA_CREW_LAUNCH_CUH
 #define KERNELS_CUDA_CREW_LAUNCH_CUH
 
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/memory_needs.cuh"
 
 /* From one crew's memory to the next one's, so that they meet in different banks. */
 template <class T>
@@ -13,24 +13,16 @@ static size_t crew_pitch(size_t bytes, int threads)
 }
 
 /* Small crews share one warp, since shared memory limits how many run at once. */
-static inline geometry crew_geometry(int threads, size_t pitch, int parts = 1)
+static inline geometry crew_geometry(int threads, size_t pitch)
 {
-    return {larger(threads, WARP), threads, parts, pitch * pieces(WARP, threads)};
+    return {larger(threads, WARP), threads, 1, pitch * pieces(WARP, threads)};
 }
 
-using pitch_of = size_t(const plan *);
-
-template <int LARGEST, pitch_of S, pitch_of D, pitch_of C, pitch_of Z>
+template <bytes_of PITCH, int LARGEST_ORDER>
 static bool crews_fit(const device *d, const plan *p)
 {
-    const shoal_type type = p->problem.type;
-    const auto of = type == SHOAL_D ? D : type == SHOAL_C ? C : type == SHOAL_Z ? Z : S;
-    return p->problem.order <= LARGEST &&
-           crew_geometry(p->parameter, of(p)).shared <= cuda_of(d)->shared_memory;
+    return p->problem.order <= LARGEST_ORDER &&
+           crew_geometry(p->parameter, PITCH(p)).shared <= cuda_of(d)->shared_memory;
 }
-
-/* Accepts the orders up to `largest` whose pitch, by a template for each type, fits. */
-#define CREWS_FIT(of, largest)                                                                     \
-    crews_fit<largest, of<float>, of<double>, of<complex<float>>, of<complex<double>>>
 
 #endif

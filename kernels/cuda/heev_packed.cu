@@ -157,7 +157,7 @@ static void run(call *c, const plan *p, const void *task)
 static bool accepts(const device *d, const plan *p)
 {
     return p->problem.order <= ROWS_A_LANE * p->parameter &&
-           CREWS_FIT(member_bytes, LARGEST_QL)(d, p);
+           crews_fit<BYTES_BY_TYPE(member_bytes), LARGEST_QL>(d, p);
 }
 
 C_LINKAGE const kernel heev_by_packed = {OP_HEEV, "packed", {2, 4, 8, 16, 32},

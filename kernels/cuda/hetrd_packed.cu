@@ -57,6 +57,6 @@ static void run(call *c, const plan *p, const void *task)
 C_LINKAGE const kernel hetrd_by_packed = {OP_HETRD,
                                           "packed",
                                           {4, 8, 16, 32, 64, 128, 256, MOST_THREADS},
-                                          CREWS_FIT(member_bytes, LARGEST_PACKED),
+                                          crews_fit<BYTES_BY_TYPE(member_bytes), LARGEST_PACKED>,
                                           nullptr,
                                           BY_TYPE(run)};

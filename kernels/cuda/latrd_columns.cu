@@ -2,7 +2,7 @@
  * multiplying the rest of the matrix, in global memory, by each reflector. That takes one pass over
  * the triangle: a warp goes down a strip of columns, and sums both its rows and its columns into a
  * vector of its own in shared memory. The parameter is the warps a block. */
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/memory_needs.cuh"
 #include "kernels/cuda/panel_step.cuh"
 
 /* The columns of a strip, and the rows that a lane has in flight. */
@@ -141,11 +141,7 @@ static size_t shared_bytes(const plan *p)
 static bool accepts(const device *d, const plan *p)
 {
     constexpr int BEYOND_ANY_CHIP = 1 << 16;
-    const shoal_type type = p->problem.type;
-    const auto of = type == SHOAL_S   ? shared_bytes<float>
-                    : type == SHOAL_Z ? shared_bytes<complex<double>>
-                                      : shared_bytes<double>;
-    return p->problem.order < BEYOND_ANY_CHIP && of(p) <= cuda_of(d)->shared_memory;
+    return p->problem.order < BEYOND_ANY_CHIP && fits_shared<BYTES_BY_TYPE(shared_bytes)>(d, p);
 }
 
 template <class T>

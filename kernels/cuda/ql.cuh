@@ -79,7 +79,7 @@ DEVICE unreduced deflate(crew g, const spectrum<R> &s, R negligible)
         const bool coupled = fabs(own.e) > fma(UNIT_ROUNDOFF<R>, beside, negligible);
         if (present && !coupled)
             s.t[i].e = 0;
-        const unsigned votes = __ballot_sync(ALL_LANES, coupled) >> (lane_index() - g.lane);
+        const unsigned votes = __ballot_sync(ALL_LANES, coupled) >> (lane_index() & -g.lanes);
         couplings |= (votes & ALL_LANES >> (WARP - g.lanes)) << r * g.lanes % WARP;
     }
     __syncwarp();
