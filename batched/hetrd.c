@@ -50,8 +50,9 @@ static reduction reduce_panel(call *c, const reduction *t, int width)
 /* Takes panels until the table has a kernel for the rest. */
 static void reduce(call *c, reduction t, int width)
 {
+    const int order = t.a.n;
     while (t.a.n > 0) {
-        const plan p = plan_for(c, OP_HETRD, t.a.n, 0);
+        const plan p = plan_for(c, OP_HETRD, t.a.n, order - t.a.n);
         if (p.kernel) {
             launch(c, p, &t);
             return;
