@@ -101,7 +101,7 @@ Test(getrf, tells_pivots_apart_by_their_last_bit)
         fit_order(&t, by_scale(300, 150));
         const int m = larger(larger(t.size.m, t.size.n), 2), n = smaller(m, 3);
         sample *s = give(&t, 4);
-        int rows[4];
+        int rows[4] = {};
         for (int i = 0; i < t.count; i++) {
             rows[i] = random_below(m);
             set_matrix(&s[i], random_matrix(t.type, m, n));

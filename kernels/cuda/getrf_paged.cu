@@ -205,8 +205,10 @@ static __global__ void __launch_bounds__(WARPS_A_MULTIPROCESSOR *WARP, 1)
         resident<T> page =
             resident_rectangle<T>(memory + bytes_before_page<T>(a.m, a.n), a.m, width);
 
+        int last = 0; /* where the last page with pivots begins */
         ROLLED
         for (int first = 0; first < a.n; first += width) {
+            last = first < whole.pivots ? first : last;
             const int done = smaller(first, whole.pivots);
             page.n = smaller(a.n - first, width);
             move_page<LOAD>(page, submatrix(a, 0, first, a.m, width), all);
@@ -224,7 +226,7 @@ static __global__ void __launch_bounds__(WARPS_A_MULTIPROCESSOR *WARP, 1)
 
         page.n = width;
         ROLLED
-        for (int end = (whole.pivots - 1) / width * width; end > 0; end -= width) {
+        for (int end = last; end > 0; end -= width) {
             const matrix<T> below = submatrix(a, end, end - width, a.m, width);
             move_page<LOAD>(rows_from(page, end), below, all);
             finish_loads();
