@@ -55,8 +55,9 @@ test-lapack-quick: $(BUILD)/lapack/shim.so
 test-lapack-cpu: $(BUILD)/lapack/shim.so
 	$(call run_testers,cpu,$(USUAL_ORDERS),$(LARGER_ORDERS))
 
+# At order 35 Netlib's own MRRR fails the eigensolvers' tester, without any call of Shoal.
 test-lapack-emulator: $(BUILD)/lapack/shim-emulated.so
-	$(call run_testers,cuda,0 1 5 18,3 35)
+	$(call run_testers,cuda,0 1 5 18,3 34)
 
 test-lapack-gpu: $(BUILD)/lapack/shim.so
 	$(call run_testers,cuda,$(USUAL_ORDERS),$(LARGER_ORDERS))
