@@ -1,5 +1,4 @@
-/* QR and its relatives, least squares, and the reduction to tridiagonal form. So far they run on
- * the CPU only: a CUDA queue returns SHOAL_UNSUPPORTED.
+/* QR and its relatives, least squares, and the reduction to tridiagonal form.
  *
  * Q is kept as in LAPACK, as a product of reflectors I - tau v v^H. A vector v stands in the matrix
  * that was factored, without its leading 1, which is implied like the zeros before it: whatever is

@@ -17,7 +17,7 @@ typedef enum {
     SHOAL_NOT_BUILT,     /* this library was built without the CUDA back end */
     SHOAL_NO_DRIVER,     /* the CUDA driver is missing or too old */
     SHOAL_NO_DEVICE,     /* there is no GPU that this library has kernels for */
-    SHOAL_UNSUPPORTED    /* the queue's back end does not have the routine */
+    SHOAL_UNSUPPORTED    /* the tuning file is for another device */
 } shoal_status;
 
 /* A sentence that explains a status. The string is static. */
