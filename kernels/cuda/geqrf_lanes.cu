@@ -4,7 +4,7 @@
 #include "kernels/cuda/squares.cuh"
 
 template <int WIDTH>
-constexpr int COLUMN_LANES = WIDTH == 12 ? 16 : WIDTH;
+constexpr int COLUMN_LANES = WIDTH % 12 == 0 ? WIDTH / 3 * 4 : WIDTH;
 
 /* Step k, in the members that `have` it. Returns the reflector. */
 template <int LANES, class T, int WIDTH>
@@ -90,27 +90,29 @@ static __global__ void __launch_bounds__(LANES_THREADS)
     }
 }
 
+/* A lane has the registers for its own column and the reflector's up to this many bytes. */
+constexpr int COLUMN_BYTES = 256;
+
 template <class T, int WIDTH>
 static void run_width(call *c, const qr_system &task)
 {
     constexpr int LANES = COLUMN_LANES<WIDTH>;
-    const size_t shared = LANES_THREADS / WARP * rows<T, WIDTH, LANES>::BUFFER_BYTES;
-    launch_over_members(c, geqrf_lanes<T, WIDTH>, {LANES_THREADS, LANES, 1, shared}, task);
+    constexpr size_t SHARED = LANES_THREADS / WARP * rows<T, WIDTH, LANES>::BUFFER_BYTES;
+    if constexpr (WIDTH * sizeof(T) <= COLUMN_BYTES)
+        launch_over_members(c, geqrf_lanes<T, WIDTH>, {LANES_THREADS, LANES, 1, SHARED}, task);
 }
 
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
-    (p->parameter == 4    ? run_width<T, 4>
-     : p->parameter == 8  ? run_width<T, 8>
-     : p->parameter == 12 ? run_width<T, 12>
-                          : run_width<T, 16>)(c, *(const qr_system *)task);
+    BY_WIDTH(run_width, T, p)(c, *(const qr_system *)task);
 }
 
 static bool accepts(const device *, const plan *p)
 {
-    return p->problem.beside == 0 && larger(p->problem.order, p->problem.breadth) <= p->parameter;
+    return p->problem.beside == 0 && p->parameter * element_size(p->problem.type) <= COLUMN_BYTES &&
+           larger(p->problem.order, p->problem.breadth) <= p->parameter;
 }
 
-C_LINKAGE const kernel geqrf_by_lanes = {OP_GEQRF, "lanes", {4, 8, 12, 16},
+C_LINKAGE const kernel geqrf_by_lanes = {OP_GEQRF, "lanes", {LANES_WIDTHS},
                                          accepts,  nullptr, BY_TYPE(run)};

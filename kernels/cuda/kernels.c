@@ -6,7 +6,8 @@ extern const kernel copy_by_elements, pointers_by_elements, describe_by_elements
     load_diagonal_by_elements, check_diagonal_by_elements;
 
 /* A few lanes of a warp a member, which stays in their registers. */
-extern const kernel potrf_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes, trsm_by_lanes;
+extern const kernel potrf_by_lanes, cov_solve_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes,
+    trsm_by_lanes;
 
 /* A warp a member, on the tensor cores. */
 extern const kernel gemm_by_warps;
@@ -57,6 +58,7 @@ const kernel *const cuda_kernels[] = {
     &trsm_by_resident,
     &trsm_by_strips,
     &trmm_by_resident,
+    &cov_solve_by_lanes,
     &cov_solve_by_resident,
     &cov_solve_by_spilled,
     &check_diagonal_by_elements,

@@ -4,12 +4,16 @@
 
 #include "kernels/cuda/matrix.cuh"
 
-/* The loading of a matrix of order n, of whose mean diagonal each lane of a warp has summed a
- * share. A relative term of 0 takes no NaN from the mean. */
+/* A relative term of 0 takes no NaN from the mean diagonal. */
+DEVICE double loading_by_mean(loading l, double mean)
+{
+    return l.relative == 0 ? l.absolute : fma(l.relative, mean, l.absolute);
+}
+
+/* Each lane of a warp has summed a share of the mean. */
 DEVICE double loading_for(loading l, double share_of_mean)
 {
-    const double mean = warp_sum(share_of_mean);
-    return l.relative == 0 ? l.absolute : fma(l.relative, mean, l.absolute);
+    return loading_by_mean(l, warp_sum(share_of_mean));
 }
 
 /* By one warp. */
