@@ -1,6 +1,10 @@
 /* Calls keep no memory. In the emulator the device's memory, streams and events are on the heap
- * too; a real GPU reports only what all processes together have taken of it. */
+ * too. On a real GPU the queue's pool is added, since CUDA's other counts are of all processes. */
 #include "tests/routines/routines.h"
+
+#ifdef SHOAL_WITH_CUDA
+#include "kernels/cuda/device.h"
+#endif
 
 #ifdef __SANITIZE_ADDRESS__
 
@@ -21,7 +25,15 @@ enum { CALLS = 100000 };
 static int64_t bytes_in_use(void)
 {
     const struct mallinfo2 heap = mallinfo2();
-    return (int64_t)(heap.uordblks + heap.hblkhd);
+    uint64_t in_pool = 0;
+#ifdef SHOAL_WITH_CUDA
+    if (backend_under_test() == SHOAL_CUDA) {
+        const cuda_device *gpu = (cuda_device *)main_stage()->queue->device;
+        cr_assert_eq(cudaMemPoolGetAttribute(gpu->pool, cudaMemPoolAttrUsedMemCurrent, &in_pool),
+                     cudaSuccess);
+    }
+#endif
+    return (int64_t)(heap.uordblks + heap.hblkhd + in_pool);
 }
 
 #endif

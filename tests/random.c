@@ -8,6 +8,26 @@
 
 #include <stdlib.h>
 
+#ifdef SHOAL_WITH_CUDA
+#include "kernels/cuda/device.h"
+#endif
+
+/* Without its own table, a real GPU plays the smallest chip, which has 99 KB of shared memory. */
+static void set_chip(device *d, bool own)
+{
+    static const char *own_table;
+    own_table = own_table ? own_table : d->chip_table;
+    d->chip_table = own ? own_table : NULL;
+#ifdef SHOAL_WITH_CUDA
+    static size_t own_memory;
+    if (backend_under_test() == SHOAL_CUDA) {
+        cuda_device *gpu = (cuda_device *)d;
+        own_memory = own_memory ? own_memory : gpu->shared_memory;
+        gpu->shared_memory = own ? own_memory : 99 << 10;
+    }
+#endif
+}
+
 static unsigned number_from(const char *variable, unsigned otherwise)
 {
     const char *text = getenv(variable);
@@ -95,8 +115,6 @@ Test(random, every_call_is_accurate_and_keeps_to_its_operands)
 {
     const unsigned seed = number_from("SHOAL_TEST_SEED", 1);
     const unsigned length = number_from("SHOAL_TEST_LENGTH", (unsigned)by_scale(600, 200));
-    device *d = main_stage()->queue->device;
-    const char *const chip_tables[] = {d->chip_table, NULL}; /* an unknown chip has none */
     for (unsigned n = 1; n <= length; n++) {
         const unsigned own_seed = seed * 2654435761U + 2 * n;
         seed_random(own_seed);
@@ -107,7 +125,7 @@ Test(random, every_call_is_accurate_and_keeps_to_its_operands)
         t.type = SHOAL_S + random_below(4);
         t.without_info = random_below(4) == 0;
         draw_sizes(&t);
-        d->chip_table = chip_tables[random_below(2)];
+        set_chip(t.stage->queue->device, random_below(2) == 0);
         if (random_below(3) > 0)
             draw_rules(t.stage->queue, random_below, t.rules, sizeof t.rules);
         draw_members(&t);
