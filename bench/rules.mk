@@ -28,6 +28,9 @@ test-tune: $(BUILD)/shoal-bench $(BUILD)/findings-test
 	tests/bench/tune.sh $(BUILD)/shoal-bench
 
 # make plots CSV=results.csv, which needs gnuplot.
-.PHONY: plots
+.PHONY: plots doc-plots
 plots:
 	bench/plots.sh "$${CSV:?give the output of shoal-bench --csv, as in make plots CSV=results.csv}" $(BUILD)/plots
+
+doc-plots:
+	bench/plots.sh docs/measured/orders.csv docs/measured

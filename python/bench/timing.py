@@ -123,12 +123,12 @@ def compare(peer: Peer, arrays: tuple[Any, Any, Any], args: argparse.Namespace) 
     clock = time.process_time if args.cpu_time else time.perf_counter
     pairs = contenders(peer, *map(peer.put, arrays))
     for routine in filter(pairs.__contains__, args.routines):
-        ours, theirs = best_times(pairs[routine], peer.wait, clock, args.seconds)
-        print(
-            f"{routine:16} {peer.name:10} {count:8} {n:4} "
-            f"{ours * 1e6:12.1f} {theirs * 1e6:12.1f} {theirs / ours:8.2f}",
-            flush=True,
-        )
+        try:
+            ours, theirs = best_times(pairs[routine], peer.wait, clock, args.seconds)
+            figures = f"{ours * 1e6:12.1f} {theirs * 1e6:12.1f} {theirs / ours:8.2f}"
+        except (MemoryError, RuntimeError) as error:  # a peer's workspace may exceed any GPU
+            figures = f"   failed: {str(error)[:80]}"
+        print(f"{routine:16} {peer.name:10} {count:8} {n:4} {figures}", flush=True)
 
 
 def main() -> None:
