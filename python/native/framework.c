@@ -86,6 +86,13 @@ PyObject *framework_add(PyObject *framework, const operand *x, int term)
     return handle;
 }
 
+bool framework_add_in_place(const operand *x, int term)
+{
+    PyObject *same = PyObject_CallMethod(array_of(x), "__iadd__", "i", term);
+    Py_XDECREF(same);
+    return same != NULL;
+}
+
 PyObject *framework_split_ldl(PyObject *framework, const operand *factors, const operand *ipiv,
                               bool lower, bool hermitian)
 {

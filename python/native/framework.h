@@ -17,6 +17,7 @@ PyObject *framework_overwrite(PyObject *framework, const operand *x);
 
 /* Takes the array x + term. */
 PyObject *framework_add(PyObject *framework, const operand *x, int term);
+bool framework_add_in_place(const operand *x, int term);
 
 PyObject *framework_split_ldl(PyObject *framework, const operand *factors, const operand *ipiv,
                               bool lower, bool hermitian);

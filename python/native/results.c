@@ -185,10 +185,26 @@ static PyObject *info_array(call *c)
     return info_is_reordered(c) ? in_batch_order(x, c->shape, c->rank) : Py_NewRef(array_of(x));
 }
 
+/* A short `info` is sooner fetched from a GPU than searched there by the framework. */
+static bool is_known_to_succeed(const call *c)
+{
+    int fetched[4096];
+    const int64_t count = member_count(c);
+    if (c->device == HOST || count == 0)
+        return all_succeeded((const int *)c->infos->data, count);
+    if (count > (int64_t)(sizeof fetched / sizeof *fetched))
+        return false;
+    PyThreadState *released = PyEval_SaveThread();
+    const bool done =
+        shoal_queue_copy(c->queue, fetched, c->infos->data, count * sizeof(int)) == SHOAL_OK &&
+        shoal_queue_sync(c->queue) == SHOAL_OK;
+    PyEval_RestoreThread(released);
+    return done && all_succeeded(fetched, count);
+}
+
 static PyObject *with_report(call *c, PyObject *results)
 {
-    if (c->reporting == NO_INFO ||
-        (!c->infos->handle && all_succeeded((const int *)c->infos->data, member_count(c))))
+    if (c->reporting == NO_INFO || (c->reporting == RAISE && is_known_to_succeed(c)))
         return Py_NewRef(results);
     PyObject *info = info_array(c);
     if (!info || c->reporting == RETURN_INFO)

@@ -124,12 +124,6 @@ static PyObject *ldl(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 /* SciPy's pivots count from 0, and the library's from 1. On a GPU the framework shifts them. */
-static void shift_on_gpu(call *c, operand *pivots, int shift)
-{
-    if (!c->failed && c->device != HOST)
-        attach(c, pivots, framework_add(c->framework, pivots, shift), VECTOR);
-}
-
 static PyObject *lu_factor(PyObject *Py_UNUSED(module), PyObject *args)
 {
     PyObject *a;
@@ -147,7 +141,8 @@ static PyObject *lu_factor(PyObject *Py_UNUSED(module), PyObject *args)
         if (c.device == HOST)
             shift_pivots(ipiv, ipiv, -1);
     }
-    shift_on_gpu(&c, ipiv, -1);
+    if (!c.failed && c.device != HOST)
+        c.failed = !framework_add_in_place(ipiv, -1);
     return finish(&c, LU, ipiv, NULL);
 }
 
@@ -164,7 +159,8 @@ static PyObject *lu_solve(PyObject *Py_UNUSED(module), PyObject *args)
     require_shape(&c, pivots->m == LU->m, pivots, LU);
     operand *B = right_hand_sides(&c, b, LU);
     settle(&c);
-    shift_on_gpu(&c, pivots, 1);
+    if (!c.failed && c.device != HOST)
+        attach(&c, pivots, framework_add(c.framework, pivots, 1), VECTOR);
     const operand *X = result_from(&c, B);
     const operand *ipiv = c.device == HOST ? temporary(&c, SHOAL_INT, LU->m, 1) : pivots;
     while (next_piece(&c)) {

@@ -96,7 +96,8 @@ class PyTorch:
         return self.module.arange(end, device=like.device)
 
     def stream(self, like: Any) -> int:
-        return int(self.module.cuda.current_stream(like.device).cuda_stream)
+        # What Triton asks too. torch.cuda.current_stream takes as long as a launch.
+        return int(self.module._C._cuda_getCurrentRawStream(like.get_device()))
 
     def overwrite(self, array: Any) -> None:
         # Autograd may have saved it, and then has to refuse a backward pass.
