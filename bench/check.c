@@ -4,7 +4,9 @@
 #include "bench/front_check.h"
 #include "bench/residuals.h"
 
+#include <cblas.h>
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -124,9 +126,14 @@ static void judge_members(const workload *w, int omits, int among, verdict *v)
     fetched &= shoal_queue_sync(w->machine->queue) == SHOAL_OK;
 
     const bool side_by_side = w->c.routine->of_fronts || largest_operand(&w->c) < LARGE_MEMBER;
+    const int blas_threads = openblas_get_num_threads();
+    if (!side_by_side)
+        openblas_set_num_threads(omp_get_max_threads());
 #pragma omp parallel for schedule(dynamic) if (side_by_side)
     for (int i = 0; i < count; i++)
         chosen[i].ratio = fetched ? ratio_of(w, &chosen[i]) : NAN;
+    if (!side_by_side)
+        openblas_set_num_threads(blas_threads);
 
     const double limit = ratio_limit(w->c.routine);
     for (int i = 0; i < count; i++) {
