@@ -4,13 +4,20 @@
 #include <limits.h>
 #include <stdalign.h>
 
-static void run_job(call *c, const job *j)
+static bool is_sorted(const job *j)
 {
     for (int i = 0; i < j->operand_count; i++)
-        if (has_variable_sizes(&j->operands[i])) {
-            run_by_classes(c, j);
-            return;
-        }
+        if (has_variable_sizes(&j->operands[i]))
+            return true;
+    return false;
+}
+
+static void run_job(call *c, const job *j)
+{
+    if (is_sorted(j)) {
+        run_by_classes(c, j);
+        return;
+    }
     for (int i = 0; i < j->operand_count; i++)
         *j->views[i] = view_of(&j->operands[i].batch);
     c->device->backend->spread(c, j->run, j->task, job_footprint(j));
@@ -23,20 +30,18 @@ static void clear_members(const call *c, int *array)
                                   c->outcome);
 }
 
-/* Chained kernels tell each other of failures through `info`, so it has to exist and start at 0. */
+/* Chained kernels tell each other of failures through `info`, so it has to exist and start at 0.
+ * Where there is a sort, that sees to it, as a fresh kernel. */
 static void prepare_results(call *c, const request *r)
 {
-    c->members.fresh = !c->chained && !r->continues;
-    if (!c->chained)
-        return;
-    if (!r->continues) {
-        clear_members(c, r->info);
-        clear_members(c, r->replaced);
-    }
-    if (!r->info && r->factors) {
+    const bool borrows = c->chained && !r->info && r->factors;
+    if (borrows)
         c->members.info = scratch_take(&c->scratch, (size_t)r->count, sizeof(int));
+    c->members.fresh = !r->continues && (!c->chained || is_sorted(&r->job));
+    if (!c->members.fresh && (borrows || !r->continues))
         clear_members(c, c->members.info);
-    }
+    if (!c->members.fresh && !r->continues)
+        clear_members(c, c->members.replaced);
 }
 
 /* Returns the bytes to allocate for the call, and finds out whether it is chained. */

@@ -14,8 +14,8 @@ typedef struct {
 /* Views are indexed by position. With equal sizes a member's position is its index in the caller's
  * batch; with variable sizes, its place in the sorted order. */
 typedef struct {
-    int first, count;       /* the positions; for a size class, `count` is only a bound */
-    const int *begin, *end; /* a size class's positions, known to the device alone; or NULL */
+    int first, count;       /* the positions */
+    const int *begin, *end; /* only those of this size class, known to the device alone; or NULL */
     const int *index;       /* from position to index, or NULL */
 
     /* A fresh kernel is the only one to see its members: it overwrites `info` and `replaced`. Any
@@ -29,12 +29,13 @@ typedef struct {
 
 PORTABLE int first_position(const members *ms)
 {
-    return ms->begin ? *ms->begin : ms->first;
+    return ms->begin ? larger(*ms->begin, ms->first) : ms->first;
 }
 
 PORTABLE int population(const members *ms)
 {
-    return ms->begin ? *ms->end - *ms->begin : ms->count;
+    return ms->begin ? larger(smaller(*ms->end, ms->first + ms->count) - first_position(ms), 0)
+                     : ms->count;
 }
 
 PORTABLE int index_at(const members *ms, int position)

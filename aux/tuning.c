@@ -28,6 +28,7 @@ static bool can_run(const tuning *t, const struct device *d, const plan *p)
         const plan solver = tuning_plan(t, d, tridiagonal);
         return asked->order > p->parameter && solver.kernel && can_run(t, d, &solver);
     }
+    case OP_SOLVE:
     case OP_UNMQR:
     case OP_FRONT_LU:
     case OP_FRONT_CHOLESKY:

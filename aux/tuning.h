@@ -41,7 +41,8 @@ typedef struct plan {
     problem problem;
     const kernel *kernel; /* NULL: split the problem, at a multiple of `parameter` */
     int parameter;
-    void *scratch; /* set for the kernel's run */
+    int at_once;   /* the members that share a launch; set for `scratch_bytes` and the run */
+    void *scratch; /* set for the run */
 } plan;
 
 enum { ONLY_FIXED = 1 << 16 }; /* among a rule's types: it is not for variable sizes */

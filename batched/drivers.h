@@ -6,9 +6,9 @@
 #include "kernels/backend.h"
 #include "kernels/indefinite.h"
 
-driver copy_driver, pointers_driver, gemm_driver, trsm_driver, potrf_driver, getrf_nopiv_driver,
-    cov_solve_driver, getrf_driver, laswp_driver, front_lu_driver, front_cholesky_driver,
-    extension_driver, entries_driver;
+driver copy_driver, pointers_driver, gemm_driver, trsm_driver, solve_driver, potrf_driver,
+    getrf_nopiv_driver, cov_solve_driver, getrf_driver, laswp_driver, front_lu_driver,
+    front_cholesky_driver, extension_driver, entries_driver;
 
 /* These take a `front`, and only compose other drivers. */
 driver lu_forward_driver, lu_backward_driver, cholesky_forward_driver, cholesky_backward_driver;

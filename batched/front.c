@@ -8,19 +8,19 @@ static plan plan_for_front(call *c, operation op, const front *t)
     return plan_beside(c, op, order, order, t->b1.n);
 }
 
+static substitution by_triangle(view a, bool upper, view b)
+{
+    return (substitution){.first = {.a = a, .upper = upper}, .b = b, .alpha = shoal_real(1)};
+}
+
 /* The forward step on columns beside F11 and under it. */
 static void eliminate_columns(call *c, const front *t, view top, view bottom)
 {
-    if (top.n == 0)
-        return;
-    const substitution both = lu_solve(t->a11, top);
-    if (is_present(&t->ipiv))
-        exchange_rows(c, top, t->ipiv, 0);
-    if (t->solved)
-        trsm_driver(c, &both);
-    else
-        solve_with(c, both.first, top);
-    subtract_product(c, t->a21, top, bottom, SHOAL_FULL);
+    substitution step = lu_solve(t->a11, top);
+    step.second = t->solved ? step.second : (triangle){};
+    if (is_present(&top))
+        solve_driver(c, &(bordered_solve){
+                            .triangles = step, .ipiv = t->ipiv, .under = t->a21, .others = bottom});
 }
 
 void front_lu_driver(call *c, const void *task)
@@ -44,17 +44,14 @@ void front_lu_driver(call *c, const void *task)
 void lu_forward_driver(call *c, const void *task)
 {
     const front *t = task;
-    c->chained = true;
     eliminate_columns(c, t, t->b1, t->b2);
 }
 
 void lu_backward_driver(call *c, const void *task)
 {
     const front *t = task;
-    c->chained = true;
-    subtract_product(c, t->a12, t->b2, t->b1, SHOAL_FULL);
-    if (!t->solved)
-        solve_with(c, (triangle){.a = t->a11, .upper = true}, t->b1);
+    const substitution step = by_triangle(t->solved ? (view){} : t->a11, true, t->b1);
+    solve_driver(c, &(bordered_solve){.triangles = step, .beside = t->a12, .others = t->b2});
 }
 
 void front_cholesky_driver(call *c, const void *task)
@@ -68,23 +65,23 @@ void front_cholesky_driver(call *c, const void *task)
     potrf_driver(c, &(factorization){.a = t->a11});
     solve_with(c, (triangle){.a = t->a11}, adjoint(t->a21));
     add_hermitian_product(c, -1, t->a21, t->a21, t->a22);
-    cholesky_forward_driver(c, t);
+    if (is_present(&t->b1))
+        cholesky_forward_driver(c, t);
 }
 
 void cholesky_forward_driver(call *c, const void *task)
 {
     const front *t = task;
-    c->chained = true;
-    solve_with(c, (triangle){.a = t->a11}, t->b1);
-    subtract_product(c, t->a21, t->b1, t->b2, SHOAL_FULL);
+    const substitution step = by_triangle(t->a11, false, t->b1);
+    solve_driver(c, &(bordered_solve){.triangles = step, .under = t->a21, .others = t->b2});
 }
 
 void cholesky_backward_driver(call *c, const void *task)
 {
     const front *t = task;
-    c->chained = true;
-    subtract_product(c, adjoint(t->a21), t->b2, t->b1, SHOAL_FULL);
-    solve_with(c, (triangle){.a = adjoint(t->a11), .upper = true}, t->b1);
+    const substitution step = by_triangle(adjoint(t->a11), true, t->b1);
+    solve_driver(c,
+                 &(bordered_solve){.triangles = step, .beside = adjoint(t->a21), .others = t->b2});
 }
 
 static ldl_factors factors_of(const indefinite_front *t)

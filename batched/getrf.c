@@ -22,12 +22,8 @@ void getrs_driver(call *c, const void *task)
     substitution solve = lu_solve(t->a, t->b);
     solve.first.unit = !t->transposed;
     solve.second.unit = t->transposed;
-    c->chained = true;
-    if (!t->transposed)
-        exchange_rows(c, t->b, t->ipiv, 0);
-    trsm_driver(c, &solve);
-    if (t->transposed)
-        laswp_driver(c, &(exchange){.a = t->b, .ipiv = t->ipiv, .backward = true});
+    solve_driver(c,
+                 &(bordered_solve){.triangles = solve, .ipiv = t->ipiv, .undoes = t->transposed});
 }
 
 /* Factors the block `a` that starts k rows and columns into the task's matrix. */

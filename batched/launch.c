@@ -17,6 +17,7 @@ plan plan_for(call *c, operation op, int order, int breadth)
 void launch(call *c, plan p, const void *task)
 {
     const size_t mark = c->scratch.used;
+    p.at_once = c->members.count;
     if (p.kernel->scratch_bytes)
         p.scratch = scratch_take(&c->scratch, 1, p.kernel->scratch_bytes(c->device, &p));
     if (p.problem.op == OP_GEMM && c->scratch.used - mark > c->product_scratch)

@@ -38,19 +38,16 @@ static void finish_triangle(call *c, view tau, view t)
     multiply_by(c, 1, (triangle){.a = transpose(q.bottom_right)}, transpose(q.top_right));
 }
 
-/* This and the next take vectors that are spelled out. */
-static void form_triangle(call *c, view v, view tau, view t)
+/* B loses V op(T) V^H B, for vectors that are spelled out, and T or its `inverse`. */
+static void apply_block(call *c, view v, view t, bool inverse, bool by_adjoint, view b)
 {
-    project(c, v, v, t, SHOAL_UPPER);
-    finish_triangle(c, tau, t);
-}
-
-/* B loses V op(T) V^H B. */
-static void apply_block(call *c, view v, view t, bool by_adjoint, view b)
-{
+    const triangle factor = {.a = by_adjoint ? adjoint(t) : t, .upper = !by_adjoint};
     const view w = take_matrix(c, t, b);
     project(c, v, b, w, SHOAL_FULL);
-    multiply_by(c, 1, (triangle){.a = by_adjoint ? adjoint(t) : t, .upper = !by_adjoint}, w);
+    if (inverse)
+        solve_with(c, factor, w);
+    else
+        multiply_by(c, 1, factor, w);
     subtract_product(c, v, w, b, SHOAL_FULL);
 }
 
@@ -63,7 +60,9 @@ void larft_driver(call *c, const void *task)
         t.tau = reversed(c, t.tau);
         t.t = reversed(c, t.t);
     }
-    form_triangle(c, spelled_out(c, t.v), t.tau, t.t);
+    const view v = spelled_out(c, t.v);
+    project(c, v, v, t.t, SHOAL_UPPER);
+    finish_triangle(c, t.tau, t.t);
 }
 
 void larfb_driver(call *c, const void *task)
@@ -75,7 +74,7 @@ void larfb_driver(call *c, const void *task)
         t.t = reversed(c, t.t);
         t.c = upside_down(c, t.c);
     }
-    apply_block(c, spelled_out(c, t.v), t.t, t.adjoint, t.c);
+    apply_block(c, spelled_out(c, t.v), t.t, false, t.adjoint, t.c);
 }
 
 /* The reflectors from the j-th on, but at most `count`, and the rows of C that they change. */
@@ -87,14 +86,16 @@ static reflection panel_of(const reflection *t, int j, int count)
                         .adjoint = t->adjoint};
 }
 
+/* T would take a long chain of small steps, but its inverse is all but V^H V. */
 static void reflect_as_block(call *c, reflection t)
 {
     const size_t mark = c->scratch.used;
     const view tau = rows_beside(c, t.tau, t.v, 0);
     const view v = spelled_out(c, transpose(rows_beside(c, transpose(t.v), tau, 0)));
-    const view triangular = take_matrix(c, transpose(v), v);
-    form_triangle(c, v, tau, triangular);
-    apply_block(c, v, triangular, t.adjoint, t.c);
+    const view inverse = take_matrix(c, transpose(v), v);
+    project(c, v, v, inverse, SHOAL_UPPER);
+    launch(c, plan_for(c, OP_INVERT_TAU, inverse.n, 0), &(block_triangle){tau, inverse});
+    apply_block(c, v, inverse, true, t.adjoint, t.c);
     c->scratch.used = mark;
 }
 

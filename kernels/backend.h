@@ -16,6 +16,7 @@ typedef struct device {
     char name[256];
     const char *chip_table; /* rules that go before the back end's own, or NULL */
     void *stream;
+    size_t round_bytes; /* on a GPU, the scratch for a size class's members in flight */
 } device;
 
 /* One public call on its way through the drivers. */
@@ -30,6 +31,7 @@ typedef struct call {
     scratch scratch;
     size_t product_scratch; /* the most that a product has taken: idle threads help with those */
     void *stream;           /* where kernels go now */
+    bool follows_kernel;    /* one of this call has gone there */
     bool variable;          /* the members are a size class */
     bool rehearsal;         /* run nothing: only measure `scratch`, and find out `chained` */
     bool chained;           /* some member passes through more than one kernel */
@@ -62,7 +64,7 @@ typedef struct backend {
     void (*copy)(device *d, void *to, const void *from, size_t bytes, outcome *o);
     void (*clear)(device *d, void *memory, size_t bytes, outcome *o);
 
-    /* Sorts members 0 to count - 1, and reports the invalid ones that are not skipped. */
+    /* Sorts members 0 to count - 1, and reports for those that are not skipped. */
     void (*sort)(call *c, const sorting *s);
 
     /* Runs the driver on the call's members, whose operands take at most `footprint` bytes a

@@ -3,6 +3,7 @@
 #ifndef KERNELS_SORTING_H
 #define KERNELS_SORTING_H
 
+#include "aux/members.h"
 #include "aux/view.h"
 
 /* Names for the sizes of a call, which operands that share one must agree on. A member's order is
@@ -47,7 +48,7 @@ typedef struct {
     int *index;                   /* out: from position to index */
     int *bin_end;                 /* out: [b] counts the members in bin b and above, to BIN_COUNT */
 
-    int *bin_size; /* work space: BIN_COUNT zeros */
+    int *bin_size; /* work space: BIN_COUNT counts */
     int *bin;      /* work space, by index: the member's bin, or -1 if it is invalid */
     int *rank;     /* work space, by index: its place in the bin */
 } sorting;
@@ -147,6 +148,15 @@ PORTABLE int classify(const sorting *s, int index)
     }
     const int m = e.of[DIM_M], n = e.of[DIM_N];
     return bin_of(s->cuts.of_fronts ? saturated_sum(m, n) : larger(m, n));
+}
+
+/* The same, and reports the member. For a chain of kernels, that starts its results. */
+PORTABLE int classify_and_report(const members *ms, const sorting *s, int index)
+{
+    const int bin = classify(s, index);
+    if (!is_skipped(ms, index))
+        report(ms, index, smaller(bin, 0), 0);
+    return bin;
 }
 
 /* Writes a valid member to its position. */

@@ -58,6 +58,16 @@ typedef struct {
     shoal_scalar alpha;
 } substitution;
 
+/* OP_SOLVE: a substitution whose alpha is 1, and what goes with it; any of these and of its
+ * triangles may be absent. B's rows are exchanged first, or last if the task `undoes` that. The
+ * `others` are the right-hand sides of a front's other rows: B loses `beside` times them before the
+ * substitution, and they lose `under` times B after it. Reports. */
+typedef struct {
+    substitution triangles;
+    view ipiv, beside, under, others;
+    bool undoes;
+} bordered_solve;
+
 /* OP_POTRF (lower) and OP_GETRF_NOPIV: factors the m x n matrix A, with min(m, n) pivots. If B is
  * present A is square, and B becomes A^-1 B unless the member fails. Reports a failure as
  * first_column + j, and how many pivots were raised to the floor. */
@@ -170,7 +180,9 @@ typedef struct {
 } reflection;
 
 /* OP_LARFT: the upper triangle of V^H V, which T holds, becomes that of the block reflector. Where
- * `tau` is shorter than T, the rest counts as 0. */
+ * `tau` is shorter than T, the rest counts as 0.
+ * OP_INVERT_TAU: it becomes the inverse of that instead, which only takes 1 / tau on the diagonal;
+ * or infinity, for a 0. `tau` is as long as T. */
 typedef struct {
     view tau, t;
 } block_triangle;

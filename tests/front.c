@@ -27,6 +27,21 @@ Test(front_cholesky, is_accurate_with_every_kernel)
     check_every_kernel(&front_cholesky);
 }
 
+Test(front_steps, are_accurate_with_every_kernel_for_a_whole_step)
+{
+    static const routine *const steps[] = {&getrs, &front_lu_forward, &front_lu_backward,
+                                           &front_cholesky_forward, &front_cholesky_backward};
+    for (int r = 0; r < LENGTH(steps); r++)
+        for (int n = 0;; n++) {
+            trial t = draw_trial(steps[r]);
+            if (!force_step(&t, 8, OP_SOLVE, n / 4) && n > 0) /* the CPU only splits */
+                break;
+            t.size.rhs = 1 + random_below(3);
+            set_order(&t, 1 + random_below(70));
+            check_trial(&t);
+        }
+}
+
 Test(front_steps, is_accurate_in_every_shape)
 {
     check_every_shape(&front_lu_forward);

@@ -164,6 +164,40 @@ Test(householder, is_accurate_on_graded_rank_deficient_and_badly_scaled_matrices
         }
 }
 
+/* Kahan's triangle has no small diagonal element, however ill-conditioned it is. */
+Test(geqrf, is_as_orthogonal_as_lapack_where_columns_come_close_by_degrees)
+{
+    routine strict = geqrf;
+    strict.threshold = 4;
+    EVERY_SETTING(t, &strict) {
+        const int n = 12, m = 16;
+        sample *given = give(&t, 6);
+        for (int b = 0; b < t.count; b++) {
+            const double cosine = 0.25 + 0.1 * b, sine = sqrt(1 - cosine * cosine);
+            const matrix kahan = filled(m, n, 0);
+            for (int j = 0; j < n; j++)
+                for (int i = 0; i <= j; i++)
+                    AT(kahan, i, j) = pow(sine, i) * (i == j ? 1 : -cosine);
+            given[b].in[0] = times(random_unitary(t.type, m), kahan);
+            given[b].in[1] = filled(n, 1, NAN);
+        }
+        check_trial(&t);
+    }
+}
+
+Test(geqrf, finds_the_reflector_of_what_little_is_left_of_a_column)
+{
+    EVERY_SETTING(t, &geqrf) {
+        const double s = small_scale(t.type);
+        matrix *in = give(&t, 1)->in;
+        in[0] = MATRIX(3, 2, 1, 1, 0, 3 * s, 0, 4 * s);
+        in[1] = filled(2, 1, NAN);
+        check_trial(&t);
+        expect_output(&t, 0, 0, MATRIX(3, 2, 1, 1, 0, -5 * s, 0, 0.5));
+        expect_output(&t, 0, 1, MATRIX(2, 1, 0, 1.6));
+    }
+}
+
 Test(gels, reports_a_column_that_is_zero_or_a_multiple_of_another)
 {
     EVERY_SETTING(t, &gels) {

@@ -76,7 +76,7 @@ Test(limits, a_size_class_may_outnumber_its_blocks)
             t.ragged = RAGGED_ORDER;
             set_layouts(&t, (layout){VARIABLE, 0});
             fit_order(&t, 48);
-            t.count = 30;
+            t.count = by_blocks[r] == &gemm ? 160 : 30; /* which has larger grids */
             check_trial(&t);
         }
 }

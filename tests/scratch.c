@@ -108,6 +108,33 @@ Test(scratch, a_query_runs_nothing_and_needs_no_pointers)
         }
 }
 
+static size_t scratch_for_count(trial *t, int count)
+{
+    for (int o = 0; o < operand_count(t->routine); o++)
+        t->batches[o].count = t->batches[o].form == SHOAL_ABSENT ? 0 : count;
+    return scratch_needed(t);
+}
+
+Test(scratch, a_huge_batch_of_variable_sizes_takes_at_most_256_bytes_a_member)
+{
+    enum { MANY = 1 << 26 };
+    EVERY_ROUTINE(r) {
+        trial t = draw_hungry_trial(r, RECURSIVE_BY_CLASSES);
+        lay_out(&t);
+        const size_t more = scratch_for_count(&t, 2 * MANY) - scratch_for_count(&t, MANY);
+        expect_in(&t, more / MANY <= 256, "a member takes %zu bytes", more / MANY);
+    }
+}
+
+Test(scratch, a_size_class_may_go_in_rounds)
+{
+    EVERY_ROUTINE(r) {
+        trial t = draw_hungry_trial(r, RECURSIVE_BY_CLASSES);
+        main_stage()->queue->device->round_bytes = 1 << random_below(13);
+        check_trial(&t);
+    }
+}
+
 static shoal_status factor_variable(shoal_queue *q, int m, int n, int count)
 {
     return shoal_potrf(q, SHOAL_LOWER, shoal_variable(SHOAL_D, NULL, NULL, NULL, NULL, m, n, count),

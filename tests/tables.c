@@ -10,7 +10,7 @@ static int any_size(void)
 
 static bool can_be_split(problem p, int block_size)
 {
-    if (p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY || p.op == OP_UNMQR)
+    if (p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY || p.op == OP_UNMQR || p.op == OP_SOLVE)
         return true;
     if (p.op == OP_GETRF || p.op == OP_GEQRF)
         return p.beside > 0 || (p.order > 0 && p.breadth > block_size);

@@ -49,11 +49,8 @@ static sorting sort_members(call *c, const job *j)
     s.rank = scratch_take(&c->scratch, count, sizeof(int));
     s.bin_size = scratch_take(&c->scratch, BIN_COUNT, sizeof(int));
     s.bin_end = scratch_take(&c->scratch, BIN_COUNT + 1, sizeof(int));
-    if (!c->rehearsal) {
-        c->device->backend->clear(c->device, s.bin_size, BIN_COUNT * sizeof(int), c->outcome);
-        if (c->outcome->status == SHOAL_OK)
-            c->device->backend->sort(c, &s);
-    }
+    if (!c->rehearsal && c->outcome->status == SHOAL_OK)
+        c->device->backend->sort(c, &s);
     return s;
 }
 
@@ -93,12 +90,13 @@ static void run_class(call *c, const job *j, const sorting *s, int below, int or
 void run_by_classes(call *c, const job *j)
 {
     const sorting s = sort_members(c, j);
+    c->members.fresh &= !c->chained;
     int classes = 0;
     int order = job_order(j);
     c->variable = true;
     do {
         const int below = next_class(c, j, order);
-        if (!c->rehearsal)
+        if (!c->rehearsal && (below > 0 || classes > 0))
             c->device->backend->branch(c, classes++);
         run_class(c, j, &s, below, order);
         c->scratch.used = c->scratch.peak; /* classes run side by side, so they share no scratch */

@@ -85,13 +85,12 @@ static void clear(device *, void *memory, size_t bytes, outcome *)
 static void sort(call *c, const sorting *s)
 {
     const members *ms = &c->members;
+    memset(s->bin_size, 0, BIN_COUNT * sizeof(int));
     for (int index = 0; index < ms->count; index++) {
-        const int bin = classify(s, index);
+        const int bin = classify_and_report(ms, s, index);
         s->bin[index] = larger(bin, -1);
         if (bin >= 0)
             s->rank[index] = s->bin_size[bin]++;
-        else if (!is_skipped(ms, index))
-            report(ms, index, bin, 0);
     }
     s->bin_end[BIN_COUNT] = 0;
     for (int bin = BIN_COUNT - 1; bin >= 0; bin--)
@@ -107,6 +106,7 @@ static const kernel *const kernels[] = {
     &cpu_load_diagonal,
     &cpu_laswp,
     &cpu_check_diagonal,
+    &cpu_invert_tau,
     &cpu_describe,
     &cpu_rescale,
     &cpu_extend,

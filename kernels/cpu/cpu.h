@@ -49,7 +49,7 @@ int confine_blas(void);
 
 /* elements.c */
 extern const kernel cpu_copy, cpu_pointers, cpu_load_diagonal, cpu_laswp, cpu_check_diagonal,
-    cpu_describe, cpu_rescale;
+    cpu_invert_tau, cpu_describe, cpu_rescale;
 
 /* assembly.c */
 extern const kernel cpu_extend, cpu_add_entries;

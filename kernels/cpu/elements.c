@@ -5,6 +5,7 @@
 #include "kernels/description.h"
 #include "kernels/scaling.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -184,6 +185,27 @@ static void run_check_diagonal(call *c, const plan *, const void *task)
                first_zero(c->type, diagonal_of(member_at(&t->a, position))), 0);
 }
 
+static void invert_element(shoal_type type, const char *from, bool conjugate, char *to)
+{
+    const double im = is_complex(type) ? get(type, from, 1) : 0;
+    const double complex x = CMPLX(get(type, from, 0), conjugate ? -im : im);
+    const double complex inverse = x == 0 ? INFINITY : 1 / x;
+    put(type, to, 0, creal(inverse));
+    if (is_complex(type))
+        put(type, to, 1, cimag(inverse));
+}
+
+static void run_invert_tau(call *c, const plan *, const void *task)
+{
+    const block_triangle *t = task;
+    for (int position = -1; next_member(&c->members, &position);) {
+        const member tau = member_at(&t->tau, position), to = member_at(&t->t, position);
+        for (int i = 0; i < to.n; i++)
+            invert_element(c->type, address(tau, i, 0), t->tau.conjugated != t->t.conjugated,
+                           address(to, i, i));
+    }
+}
+
 static double largest_part(shoal_type type, shoal_uplo uplo, member a)
 {
     double size = 0;
@@ -231,6 +253,9 @@ const kernel cpu_laswp = {.op = OP_LASWP, .name = "elements", .parameters = {1},
 
 const kernel cpu_check_diagonal = {
     .op = OP_CHECK_DIAGONAL, .name = "elements", .parameters = {1}, .run = run_check_diagonal};
+
+const kernel cpu_invert_tau = {
+    .op = OP_INVERT_TAU, .name = "elements", .parameters = {1}, .run = run_invert_tau};
 
 const kernel cpu_describe = {
     .op = OP_DESCRIBE, .name = "elements", .parameters = {1}, .run = run_describe};

@@ -9,9 +9,7 @@ template <class X, class Combine>
 DEVICE X across_block(X x, const Combine &combine)
 {
     auto *mail = (X *)shared_memory();
-    UNROLL
-    for (int distance = WARP / 2; distance > 0; distance /= 2)
-        x = combine(x, shuffled(x, lane_index() ^ distance));
+    x = across_lanes(x, WARP, combine);
     if (blockDim.x == WARP)
         return x;
     __syncthreads();

@@ -82,16 +82,6 @@ DEVICE T &element(const column_tile<T> &t, unsigned i, int j)
     return run_of(t, j, p & ((1 << t.spread) - 1))[p >> t.spread].x[i % PACK_ROWS<T>];
 }
 
-/* Combines the values of `lanes` neighbours, a power of 2. */
-template <class X, class Combine>
-DEVICE X across_lanes(X x, int lanes, const Combine &combine)
-{
-    ROLLED
-    for (int distance = 1; distance < lanes; distance *= 2)
-        x = combine(x, shuffled(x, lane_index() ^ distance));
-    return x;
-}
-
 /* Calls visit(element, address in `a`, i, j) for some rows of the columns of `a`, which are the
  * tile's from `first` on. Neighbouring threads take neighbours in global memory. */
 template <class T, class Visit>

@@ -71,10 +71,8 @@ DEVICE rows<T, CHANNELS> loaded_covariance(const matrix<T> &x, const matrix<real
         r.x[0][j] = convert<T>(sum_to_own_row(columns[j]));
         diagonal = j == lane && j < x.m ? real_part(r.x[0][j]) : diagonal;
     }
-    double mean = diagonal * reciprocal_of((double)x.m);
-    UNROLL
-    for (int distance = 1; distance < CHANNELS; distance *= 2)
-        mean += shuffled(mean, lane_index() ^ distance);
+    const double mean = across_lanes(diagonal * reciprocal_of((double)x.m), CHANNELS,
+                                     [](double p, double q) { return p + q; });
     UNROLL
     for (int j = 0; j < CHANNELS; j++)
         if (j == lane)

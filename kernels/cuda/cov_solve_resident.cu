@@ -101,9 +101,14 @@ static __global__ void __launch_bounds__(512, 1)
     cov_solve_spilled(ARGUMENT members ms, ARGUMENT covariance_system task, residence slot,
                       char *slots)
 {
-    solve_members<LARGE_PIECES, LOAD_OFF_CHIP>(ms, task, slot.sides,
-                                               *(workspace<T, false> *)shared_memory(),
-                                               slots + blockIdx.x * slot.bytes);
+    /* No result depends on the padding, but it is read, and a caller's sanitizer would object. */
+    auto *memory = (sixteen_bytes *)(slots + blockIdx.x * slot.bytes);
+    const walk w = walk_by_blocks(ms);
+    for (size_t i = threadIdx.x; goes_on(w) && i < slot.bytes / sizeof *memory; i += blockDim.x)
+        memory[i] = {};
+    __syncthreads();
+    solve_members<LARGE_PIECES, LOAD_OFF_CHIP>(
+        ms, task, slot.sides, *(workspace<T, false> *)shared_memory(), (char *)memory);
 }
 
 template <class T>
@@ -153,12 +158,7 @@ static residence slot_for(const plan *p)
     constexpr int BEYOND_ANY_MEMORY = 1 << 22;
     plan bounded = *p;
     bounded.problem.order = smaller(p->problem.order, BEYOND_ANY_MEMORY);
-    const shoal_type type = p->problem.type;
-    const auto of = type == SHOAL_D   ? needs_within<double>
-                    : type == SHOAL_C ? needs_within<complex<float>>
-                    : type == SHOAL_Z ? needs_within<complex<double>>
-                                      : needs_within<float>;
-    return of(&bounded, SIZE_MAX, false);
+    return FOR_TYPE(needs_within, p->problem.type)(&bounded, SIZE_MAX, false);
 }
 
 /* A slot for each multiprocessor, but fewer where they are large. */

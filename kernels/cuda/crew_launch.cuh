@@ -9,7 +9,7 @@
 template <class T>
 static size_t crew_pitch(size_t bytes, int threads)
 {
-    return (size_t)pieces((int)bytes, 128) * 128 + larger(threads * (int)sizeof(T), 16) % 128;
+    return (bytes + 127) / 128 * 128 + larger(threads * (int)sizeof(T), 16) % 128;
 }
 
 /* Small crews share one warp, since shared memory limits how many run at once. */

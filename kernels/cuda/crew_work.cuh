@@ -37,11 +37,7 @@ template <combination HOW, class R>
 DEVICE R combined(crew g, R x)
 {
     const auto combine = [](R a, R b) { return HOW == SUM ? a + b : greater(a, b); };
-    if (g.warps > 1)
-        return across_block(x, combine);
-    for (int distance = g.lanes >> 1; distance > 0; distance >>= 1)
-        x = combine(x, __shfl_xor_sync(ALL_LANES, x, distance));
-    return x;
+    return g.warps > 1 ? across_block(x, combine) : across_lanes(x, g.lanes, combine);
 }
 
 /* Takes an array from the start of `memory`. From a null pointer on, that measures a layout. */

@@ -82,6 +82,7 @@ static bool identify(cuda_device *gpu, outcome *o)
     gpu->shared_memory = properties.sharedMemPerBlockOptin;
     gpu->reaches_pageable = properties.pageableMemoryAccess;
     gpu->base.backend = &cuda_backend;
+    gpu->base.round_bytes = 512 << 20;
     gpu->base.chip_table = gpu->capability == 90 ? hopper_table : NULL;
     (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);
     return true;
@@ -228,10 +229,41 @@ static void clear(device *d, void *memory, size_t bytes, outcome *o)
     cuda_check(o, cudaMemsetAsync(memory, 0, bytes, d->stream));
 }
 
-/* Each kernel takes all the members. */
+static size_t scratch_for(const call *c, driver *run, const void *task, int count)
+{
+    call rehearsal = *c;
+    rehearsal.rehearsal = true;
+    rehearsal.members.count = count;
+    rehearsal.scratch = (scratch){0};
+    run(&rehearsal, task);
+    return rehearsal.scratch.peak;
+}
+
+/* The members of a size class that go through its kernels at once. These counts leave no gaps in
+ * scratch, so their difference tells what a member takes. */
+static int round_size(const call *c, driver *run, const void *task)
+{
+    const size_t less = scratch_for(c, run, task, SCRATCH_ALIGNMENT);
+    const size_t more = less > 0 ? scratch_for(c, run, task, 2 * SCRATCH_ALIGNMENT) : 0;
+    const size_t each = (more == SIZE_MAX ? more : more - less) / SCRATCH_ALIGNMENT;
+    const size_t fitting = each > 0 ? c->device->round_bytes / each : SIZE_MAX;
+    return fitting < (size_t)c->members.count ? larger((int)fitting, 1) : c->members.count;
+}
+
+/* Each kernel takes all the members. But a size class may have any of them, and scratch for that
+ * many of its order could be more than there is. It then goes over the positions in rounds. */
 static void spread(call *c, driver *run, const void *task, double)
 {
-    run(c, task);
+    const members all = c->members;
+    const size_t mark = c->scratch.used;
+    const int size = c->variable ? round_size(c, run, task) : all.count;
+    for (int64_t first = 0; first < (c->rehearsal ? 1 : all.count); first += size) {
+        c->members.first = (int)first;
+        c->members.count = smaller(size, (int)(all.count - first));
+        run(c, task);
+        c->scratch.used = mark;
+    }
+    c->members = all;
 }
 
 /* Branch 0 stays on the device's stream. The others take the side streams in turn, each of which
@@ -239,6 +271,7 @@ static void spread(call *c, driver *run, const void *task, double)
 static void branch(call *c, int number)
 {
     const cuda_device *gpu = gpu_of(c->device);
+    c->follows_kernel = false;
     if (number == 0) {
         cuda_check(c->outcome, cudaEventRecord(gpu->forked, gpu->base.stream));
         return;

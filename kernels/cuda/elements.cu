@@ -117,12 +117,26 @@ static __global__ void __launch_bounds__(THREADS)
         int from_end = 0; /* how far the first zero is */
         for (int left = a.n - lane_index(); left > 0; left -= WARP) {
             const T x = load(a, address_of(a, a.n - left, a.n - left));
-            from_end =
-                real_part(x) == 0 && imaginary_part(x) == 0 ? larger(from_end, left) : from_end;
+            from_end = is_zero(x) ? larger(from_end, left) : from_end;
         }
         from_end = __reduce_max_sync(ALL_LANES, from_end);
         if (lane_index() == 0)
             report_at(ms, w, {from_end > 0 ? a.n - from_end + 1 : 0, 0});
+    }
+}
+
+template <class T>
+static __global__ void __launch_bounds__(THREADS)
+    invert_taus(ARGUMENT members ms, ARGUMENT block_triangle task, int)
+{
+    for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
+        const matrix<T> t = matrix_at<T>(task.t, w, has_work(w, ms)),
+                        tau = matrix_at<T>(task.tau, w);
+        for (int i = (int)threadIdx.x; i < t.n; i += (int)blockDim.x) {
+            const T x = load(tau, address_of(tau, i, 0));
+            store(t, address_of(t, i, i),
+                  is_zero(x) ? from_parts<T>(INFINITY) : divided(from_parts<T>(1), divisor_of(x)));
+        }
     }
 }
 
@@ -187,6 +201,12 @@ static void run_check_diagonal(call *c, const plan *, const void *task)
     launch_over_members(c, check_diagonals<T>, {THREADS, WARP, 1}, *(const triangle *)task);
 }
 
+template <class T>
+static void run_invert_tau(call *c, const plan *, const void *task)
+{
+    launch_over_members(c, invert_taus<T>, {THREADS, THREADS, 1}, *(const block_triangle *)task);
+}
+
 static void run_pointers(call *c, const plan *, const void *task)
 {
     launch_over_members(c, write_pointers, {THREADS, 1, 1}, *(const addressing *)task);
@@ -209,3 +229,5 @@ C_LINKAGE const kernel pointers_by_elements = {OP_POINTERS, "elements", {1},
                                                nullptr,     nullptr,    run_pointers};
 C_LINKAGE const kernel describe_by_elements = {OP_DESCRIBE, "elements", {1},
                                                nullptr,     nullptr,    run_describe};
+C_LINKAGE const kernel invert_tau_by_elements = {
+    OP_INVERT_TAU, "elements", {THREADS}, nullptr, nullptr, BY_TYPE(run_invert_tau)};

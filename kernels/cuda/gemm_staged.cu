@@ -18,6 +18,8 @@ struct shape {
     static constexpr int A_BYTES = ROWS * PATCH * sizeof(T);
     static constexpr int B_BYTES = STAGED_COLUMNS * PATCH * sizeof(T);
     static constexpr int STAGE_BYTES = A_BYTES + B_BYTES + WEIGHTS_BYTES;
+    /* The threads that the registers are to have room for. Complex sums need more of them. */
+    static constexpr int BOUND = IS_COMPLEX<T> && WARPS <= 4 ? 384 : 512;
 };
 
 template <class S>
@@ -124,8 +126,18 @@ DEVICE void sum_part(sums (&c)[S::HEIGHT][S::WIDTH], const piece<T> &p, char *st
     }
 }
 
+/* Only the device knows whether a size class has few members, which need a block for each piece, or
+ * many, of which most would leave such blocks idle. */
+DEVICE int parts_in_class(const members &ms, int most)
+{
+    constexpr int MOST_TURNS = 4;
+    await_earlier_kernels();
+    const int even = (int)gridDim.x / larger(population(&ms), 1);
+    return smaller(larger(even, pieces(most, MOST_TURNS)), most);
+}
+
 template <class S>
-static __global__ void __launch_bounds__(512, 1)
+static __global__ void __launch_bounds__(S::BOUND, 1)
     gemm_staged(ARGUMENT members ms, ARGUMENT product task, int parts)
 {
     using T = typename S::T;
@@ -133,6 +145,9 @@ static __global__ void __launch_bounds__(512, 1)
     auto &shared = *(piece<T> *)shared_memory();
     const unsigned warp = warp_index();
     const int top = warp % S::DOWN * HEIGHT, left = warp / S::DOWN * WIDTH;
+    parts = ms.begin ? parts_in_class(ms, parts) : parts;
+    if (blockIdx.x >= gridDim.x / parts * parts)
+        return;
     for (walk w = walk_by_blocks(ms, parts); goes_on(w); advance(w)) {
         if (!has_work(w, ms))
             continue;
@@ -157,6 +172,8 @@ static __global__ void __launch_bounds__(512, 1)
             const bool wanted =
                 top < c.m - i && left < c.n - j && (task.part == SHOAL_FULL || offset > -HEIGHT);
             __syncthreads();
+            if (wanted && !is_zero(task.beta))
+                prefetch_all(submatrix(shared.c, top, left, HEIGHT, WIDTH));
             sums sum[S::HEIGHT][S::WIDTH] = {};
             sum_part<S>(sum, shared, (char *)(&shared + 1), warp, wanted);
             if (wanted)
@@ -171,9 +188,9 @@ static void run_shape(call *c, const product &task)
 {
     const int64_t all = (int64_t)pieces(task.c.m, S::ROWS) * pieces(task.c.n, S::COLUMNS);
     const int parts = all < MOST_PARTS ? (int)all : MOST_PARTS, threads = S::WARPS * WARP;
-    launch_over_members(
-        c, gemm_staged<S>,
-        {threads, threads, parts, sizeof(piece<typename S::T>) + STAGES * S::STAGE_BYTES}, task);
+    const size_t shared = sizeof(piece<typename S::T>) + STAGES * S::STAGE_BYTES;
+    constexpr int FILLS = 3; /* pieces differ in their work, and many blocks even that out */
+    launch_over_members(c, gemm_staged<S>, {threads, threads, parts, shared, FILLS}, task);
 }
 
 template <class T, bool TRANSPOSED>

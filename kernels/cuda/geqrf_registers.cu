@@ -67,7 +67,7 @@ static __global__ void __launch_bounds__(most_threads(PACKS), 1)
             if (active && t.rank == 0)
                 report_at(ms, w, {failure, 0});
             result.n = failure ? 0 : result.n;
-            solve_in_tile(t, a.n, result, task.least_norm);
+            solve_in_tile(t, a.n, result, task.b.n, task.least_norm);
         } else {
             for (int k = t.rank; k < pivots; k += t.threads)
                 store(result, address_of(result, k, 0), t.notes[k].tau);
@@ -104,10 +104,7 @@ static bool accepts(const device *d, const plan *p)
     const int most = most_threads(p->parameter);
     if (q.order > p->parameter * WARP * PACK_ROWS<float> || larger(q.breadth, q.beside) > most)
         return false;
-    const tile_shape t = (q.type == SHOAL_S   ? shape_for<float>
-                          : q.type == SHOAL_D ? shape_for<double>
-                          : q.type == SHOAL_C ? shape_for<complex<float>>
-                                              : shape_for<complex<double>>)(p);
+    const tile_shape t = FOR_TYPE(shape_for, q.type)(p);
     return 1 << t.spread <= WARP && t.threads <= most &&
            geometry_for(t).shared <= cuda_of(d)->shared_memory;
 }

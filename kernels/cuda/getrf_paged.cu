@@ -263,11 +263,7 @@ static bool fits(const device *d, const plan *p)
 
 static bool accepts(const device *d, const plan *p)
 {
-    const shoal_type type = p->problem.type;
-    return (type == SHOAL_D   ? fits<double>
-            : type == SHOAL_C ? fits<complex<float>>
-            : type == SHOAL_Z ? fits<complex<double>>
-                              : fits<float>)(d, p);
+    return FOR_TYPE(fits, p->problem.type)(d, p);
 }
 
 template <class T>

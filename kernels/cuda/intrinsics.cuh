@@ -47,6 +47,21 @@ DEVICE char *shared_memory()
     return (char *)__builtin_assume_aligned(start, 128);
 }
 
+/* A barrier for so many of a block's warps, while the others do not wait or are at the block's. */
+DEVICE void sync_warps(int warps)
+{
+    asm volatile("bar.sync 1, %0;" ::"r"(warps * WARP) : "memory");
+}
+
+/* A kernel may start before the writes of the one ahead of it can be seen, and must call this
+ * before it touches global memory. */
+DEVICE void await_earlier_kernels()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 /* Keeps what is computed from x inside a loop, where hoisting it would cost too many registers. */
 DEVICE int anew(int x)
 {
@@ -138,6 +153,12 @@ DEVICE void store_if(bool wanted, char *to, bool aligned, complex<double> x)
                  : "memory");
 }
 
+/* Asks for a line of global memory to be in the second cache. Any address will do. */
+DEVICE void prefetch(const char *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 /* Shared memory in one piece, which the compiler would take apart again. */
 DEVICE sixteen_bytes load_whole(const sixteen_bytes &from)
 {
@@ -224,6 +245,16 @@ DEVICE char *shared_memory()
     return emulated_shared_memory();
 }
 
+DEVICE void sync_warps(int warps, EMULATOR_CALLER)
+{
+    emulated_sync_warps(warps, at);
+}
+
+DEVICE void await_earlier_kernels()
+{
+    emulated_await_earlier_kernels();
+}
+
 DEVICE int anew(int x)
 {
     return x;
@@ -251,6 +282,10 @@ DEVICE void store_if(bool wanted, char *to, bool aligned, T x)
         *(T *)to = x;
     else if (wanted)
         memcpy(to, &x, sizeof x);
+}
+
+DEVICE void prefetch(const char *)
+{
 }
 
 DEVICE sixteen_bytes load_whole(const sixteen_bytes &from)

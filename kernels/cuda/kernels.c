@@ -3,11 +3,15 @@
 
 /* A thread an element. */
 extern const kernel copy_by_elements, pointers_by_elements, describe_by_elements, gemm_by_elements,
-    load_diagonal_by_elements, check_diagonal_by_elements;
+    load_diagonal_by_elements, check_diagonal_by_elements, invert_tau_by_elements;
 
 /* A few lanes of a warp a member, which stays in their registers. */
 extern const kernel potrf_by_lanes, cov_solve_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes,
     trsm_by_lanes;
+
+/* A few lanes of a warp a member, in shared memory. */
+extern const kernel front_lu_by_crews, front_cholesky_by_crews, trsm_by_vectors, solve_by_vectors,
+    unmqr_by_vectors;
 
 /* A warp a member, on the tensor cores. */
 extern const kernel gemm_by_warps;
@@ -30,8 +34,8 @@ extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entr
 extern const kernel unmqr_by_strips, trsm_by_strips;
 
 /* The rest of the Householder family. */
-extern const kernel geqrf_by_lanes, geqrf_by_registers, larft_by_lanes, geqrf_by_columns,
-    check_rank_by_columns, rescale_by_columns;
+extern const kernel geqrf_by_lanes, geqrf_by_registers, geqrf_by_resident, larft_by_lanes,
+    geqrf_by_columns, check_rank_by_columns, rescale_by_columns;
 
 /* LDL^H. */
 extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_by_spilled,
@@ -57,6 +61,8 @@ const kernel *const cuda_kernels[] = {
     &getrf_nopiv_by_resident,
     &trsm_by_resident,
     &trsm_by_strips,
+    &trsm_by_vectors,
+    &solve_by_vectors,
     &trmm_by_resident,
     &cov_solve_by_lanes,
     &cov_solve_by_resident,
@@ -64,9 +70,12 @@ const kernel *const cuda_kernels[] = {
     &check_diagonal_by_elements,
     &geqrf_by_lanes,
     &geqrf_by_registers,
+    &geqrf_by_resident,
     &geqrf_by_columns,
+    &unmqr_by_vectors,
     &unmqr_by_strips,
     &larft_by_lanes,
+    &invert_tau_by_elements,
     &check_rank_by_columns,
     &rescale_by_columns,
     &getrf_by_lanes,
@@ -81,6 +90,8 @@ const kernel *const cuda_kernels[] = {
     &latrd_by_stripes,
     &stedc_by_bisection,
     &stedc_by_halves,
+    &front_lu_by_crews,
+    &front_cholesky_by_crews,
     &front_lu_by_resident,
     &front_cholesky_by_resident,
     &hetrf_by_lanes,

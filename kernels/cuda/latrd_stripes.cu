@@ -104,7 +104,7 @@ static size_t scratch_bytes(const device *, const plan *p)
 {
     scratch s = {};
     scratch_take(&s, 2 * (size_t)p->problem.breadth,
-                 (size_t)p->problem.count * element_size(p->problem.type));
+                 (size_t)p->at_once * element_size(p->problem.type));
     return s.peak;
 }
 

@@ -8,16 +8,28 @@
 /* A kernel's argument that it reads in place. */
 #define ARGUMENT const __grid_constant__
 
+template <auto S, auto D, auto C, auto Z>
+static auto instance_for(shoal_type type)
+{
+    return type == SHOAL_D ? D : type == SHOAL_C ? C : type == SHOAL_Z ? Z : S;
+}
+
+/* A function template's instances for the four types; and the one for a type. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name takes none
+#define INSTANCES(of) of<float>, of<double>, of<complex<float>>, of<complex<double>>
+// NOLINTEND(bugprone-macro-parentheses)
+#define FOR_TYPE(of, type) instance_for<INSTANCES(of)>(type)
+
 using runner = void(call *, const plan *, const void *task);
 
-template <runner S, runner D, runner C, runner Z>
+template <runner... RUN>
 static void run_by_type(call *c, const plan *p, const void *task)
 {
-    (c->type == SHOAL_D ? D : c->type == SHOAL_C ? C : c->type == SHOAL_Z ? Z : S)(c, p, task);
+    instance_for<RUN...>(c->type)(c, p, task);
 }
 
 /* The runner that calls the instance of a template for the call's type. */
-#define BY_TYPE(run) run_by_type<run<float>, run<double>, run<complex<float>>, run<complex<double>>>
+#define BY_TYPE(run) run_by_type<INSTANCES(run)>
 
 static inline const cuda_device *cuda_of(const device *d)
 {
@@ -45,6 +57,7 @@ struct geometry {
     int per_member;    /* threads of a block that share a member */
     int parts;         /* blocks that share a member */
     size_t shared = 0; /* bytes a block */
+    int fills = 1;     /* how often the grid of a size class may fill the GPU */
 };
 
 constexpr int MOST_PARTS = 1 << 20;
@@ -75,6 +88,13 @@ static void launch_grid(call *c, void (*function)(Parameters...), int blocks, in
     config.gridDim.y = config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
     config.dynamicSmemBytes = shared;
     config.stream = (cudaStream_t)c->stream;
+    /* With await_earlier_kernels, this closes the gap of a microsecond between two kernels. */
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &early;
+    config.numAttrs = c->follows_kernel && cuda_of(c->device)->capability >= 90;
+    c->follows_kernel = true;
     cuda_check(c->outcome, cudaLaunchKernelEx(&config, function, arguments...));
 }
 
@@ -85,7 +105,8 @@ static void launch_over_members(call *c, void (*function)(members, Task, int, Mo
 {
     constexpr int LONGEST_STEP = 1 << 30; /* so that a walk's position cannot wrap */
     const int per_block = g.threads / g.per_member;
-    const int most = c->variable ? blocks_to_fill(c, g.threads) : LONGEST_STEP / per_block;
+    const int most =
+        c->variable ? g.fills * blocks_to_fill(c, g.threads) : LONGEST_STEP / per_block;
     const int groups = smaller(pieces(c->members.count, per_block), pieces(most, g.parts));
     launch_grid(c, function, groups * g.parts, g.threads, g.shared, c->members, task, g.parts,
                 more...);

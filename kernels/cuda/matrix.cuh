@@ -111,6 +111,28 @@ DEVICE int warp_index()
     return shuffled((int)threadIdx.x / WARP, 0);
 }
 
+/* Into the second cache, by one warp, for a matrix of at most a warp's rows and columns. */
+template <class T>
+DEVICE void prefetch_all(const matrix<T> &given)
+{
+    constexpr int LINE_ROWS = 128 / sizeof(T);
+    const matrix<T> a = is_row_major(given) ? transposed(given) : given;
+    if (lane_index() >= a.n || a.m == 0)
+        return;
+    ROLLED
+    for (int i = 0; i < a.m + LINE_ROWS - 1; i += LINE_ROWS)
+        prefetch(address_of(a, smaller(i, a.m - 1), lane_index()));
+}
+
+/* Combines the values of `lanes` neighbours, a power of 2. */
+template <class X, class Combine>
+DEVICE X across_lanes(X x, int lanes, const Combine &combine)
+{
+    for (int distance = 1; distance < lanes; distance *= 2)
+        x = combine(x, shuffled(x, lane_index() ^ distance));
+    return x;
+}
+
 /* A grid walks over a call's members in steps, since only the device knows how many a size class
  * has. `first` is the same in all lanes of a warp, and the compiler can tell; so it knows that the
  * warp stays together, and keeps what the warp shares in uniform registers. */
@@ -120,9 +142,11 @@ struct walk {
     int slot; /* how many members the earlier lanes of the warp take */
 };
 
-/* A member has `threads` threads in each of `parts` blocks. */
+/* A member has `threads` threads in each of `parts` blocks. A kernel starts its walk before it
+ * touches global memory. */
 DEVICE walk walk_over(const members &ms, unsigned threads, unsigned parts = 1)
 {
+    await_earlier_kernels();
     const unsigned per_block = blockDim.x / threads, start = first_position(&ms);
     return {start + blockIdx.x / parts * per_block + warp_index() * WARP / threads,
             start + population(&ms), gridDim.x / parts * per_block, (int)(blockIdx.x % parts),
@@ -131,6 +155,7 @@ DEVICE walk walk_over(const members &ms, unsigned threads, unsigned parts = 1)
 
 DEVICE walk walk_by_blocks(const members &ms, unsigned parts = 1)
 {
+    await_earlier_kernels();
     const unsigned start = first_position(&ms);
     return {start + blockIdx.x / parts, start + population(&ms), gridDim.x / parts,
             (int)(blockIdx.x % parts), 0};

@@ -6,16 +6,14 @@
 
 using bytes_of = size_t(const plan *);
 
-template <bytes_of S, bytes_of D, bytes_of C, bytes_of Z>
+template <bytes_of... BYTES>
 static size_t bytes_by_type(const plan *p)
 {
-    const shoal_type type = p->problem.type;
-    return (type == SHOAL_D ? D : type == SHOAL_C ? C : type == SHOAL_Z ? Z : S)(p);
+    return instance_for<BYTES...>(p->problem.type)(p);
 }
 
 /* The function that calls the instance of a template for the problem's type. */
-#define BYTES_BY_TYPE(of)                                                                          \
-    bytes_by_type<of<float>, of<double>, of<complex<float>>, of<complex<double>>>
+#define BYTES_BY_TYPE(of) bytes_by_type<INSTANCES(of)>
 
 template <bytes_of BYTES>
 static bool fits_shared(const device *d, const plan *p)

@@ -40,7 +40,8 @@ DEVICE T &upper(const hermitian<T> &p, int i, int j)
 template <passage PASSAGE, class T>
 DEVICE void pass_triangle(crew g, const hermitian<T> &p, const member &lower)
 {
-    pass_part<PASSAGE, T>({p.a, 0, 0}, {member_transpose(member_reverse(lower)), false}, true, g);
+    pass_part<PASSAGE>(packed<T>{p.a, 0, 0},
+                       matrix<T>{member_transpose(member_reverse(lower)), false}, true, g);
 }
 
 template <class T>

@@ -31,6 +31,14 @@ DEVICE bool is_ordinary(double squares)
     return squares > 0x1p-800 && squares < 0x1p800;
 }
 
+/* The root of `squares`, given its reciprocal. */
+template <class R>
+DEVICE R norm_of(R squares, R reciprocal)
+{
+    const R rough = squares * reciprocal;
+    return fma(fma(-rough, rough, squares), reciprocal / 2, rough);
+}
+
 /* Of a column whose squares, with the first's, are ordinary or all 0. It is the identity unless
  * there is something `below` the first element, or that has an imaginary part. */
 template <class T>
@@ -40,7 +48,7 @@ DEVICE reflector<T> reflector_of(T first, real_of<T> squares, bool below)
     if (!below && imaginary_part(first) == 0)
         return {{}, {}, real_part(first)};
     const R all = plus_square(squares, first), root = reciprocal_root(all);
-    const R rough = all * root, norm = fma(fma(-rough, rough, all), root / 2, rough);
+    const R norm = norm_of(all, root);
     const bool negative = real_part(first) < 0;
     const R beta = negated_if(!negative, norm);
     const T gap = from_parts<T>(real_part(first) - beta, imaginary_part(first));

@@ -5,10 +5,9 @@
 #ifndef KERNELS_CUDA_RESIDENT_FRONT_CUH
 #define KERNELS_CUDA_RESIDENT_FRONT_CUH
 
+#include "kernels/cuda/front_parts.cuh"
 #include "kernels/cuda/moves.cuh"
 #include "kernels/cuda/resident_steps.cuh"
-
-enum front_part { F11, F12, F21, F22, B1, B2, PART_COUNT };
 
 PORTABLE int rounded_up(int n, int multiple)
 {
@@ -43,16 +42,6 @@ DEVICE front_layout<T> lay_out_front(char *data, const front &task, const walk &
                                 matrix_at<T>(task.b1, w).n);
 }
 
-DEVICE const view &view_of_part(const front &task, int part)
-{
-    return part == F11   ? task.a11
-           : part == F12 ? task.a12
-           : part == F21 ? task.a21
-           : part == F22 ? task.a22
-           : part == B1  ? task.b1
-                         : task.b2;
-}
-
 template <class T>
 struct placed_part {
     matrix<T> outside;
@@ -64,7 +53,7 @@ DEVICE placed_part<T> place_part(const front_layout<T> &l, const front &task, co
                                  int part)
 {
     const matrix<T> a = matrix_at<T>(view_of_part(task, part), w);
-    const bool lower = part == F21 || part == F22 || part == B2, right = part == F12 || part == F22;
+    const bool lower = is_under_pivots(part), right = is_beside_pivots(part);
     if (!LU && part >= B1)
         return {conjugate_of(transposed(a)),
                 resident_block(l.whole, l.sides, lower ? l.beside : 0, a.n, a.m)};
@@ -95,8 +84,6 @@ DEVICE void move_parts(const front_layout<T> &l, const front &task, const walk &
         all.rank = all.rank == 0 ? all.size - 1 : all.rank - 1; /* small parts go side by side */
     }
 }
-
-constexpr unsigned ALL_PARTS = (1 << PART_COUNT) - 1, SIDES = 1 << B1 | 1 << B2;
 
 /* The zeros beside and under an F11 of order p, as far as the matrix has room for them. */
 template <class T>

@@ -55,16 +55,15 @@ static residence residence_for(const plan *p, size_t matrix_bytes, size_t limit,
 
 using residence_of = residence(const device *, const plan *);
 
-template <residence_of S, residence_of D, residence_of C, residence_of Z>
+template <residence_of... OF>
 static bool fits_by_type(const device *d, const plan *p)
 {
-    const shoal_type type = p->problem.type;
-    const auto of = type == SHOAL_D ? D : type == SHOAL_C ? C : type == SHOAL_Z ? Z : S;
+    const auto of = instance_for<OF...>(p->problem.type);
     return p->problem.order <= LARGEST_RESIDENT && of(d, p).bytes <= cuda_of(d)->shared_memory;
 }
 
 /* Accepts the problems whose residence, by a template for each type, fits shared memory. */
-#define FITS(of) fits_by_type<of<float>, of<double>, of<complex<float>>, of<complex<double>>>
+#define FITS(of) fits_by_type<INSTANCES(of)>
 
 /* Launches function(members, task, parts, sides). */
 template <class Task>

@@ -77,12 +77,6 @@ DEVICE T &in_row(const resident<T> &a, unsigned start, unsigned j)
     return *(T *)(a.data + (start ^ offset % COLUMN) + offset / COLUMN * COLUMN);
 }
 
-/* For all warps of the block, whether they have rows or not. */
-DEVICE void await_team()
-{
-    __syncthreads();
-}
-
 /* Row r of a lane is named r * WARP + lane, and when it retires, RETIRED | its position. Until then
  * only the first can change its position. */
 template <class T, int HEIGHT>
@@ -124,7 +118,7 @@ DEVICE const T *take_pivot(panel_rows<T, HEIGHT> &own, int k, const elimination<
     }
     bool wins = true;
     if constexpr (TOGETHER) {
-        await_team();
+        sync_warps(t.size);
         const int bid = lane_index() < t.size ? offers[lane_index()].bid | lane_index() : RETIRED;
         const int overall = maximum_in_group<WARP>(bid),
                   winner = e.exchanges ? overall & (WARP - 1) : 0;
@@ -196,7 +190,7 @@ DEVICE void factor_quickly(const elimination<T> &e, int J, team t)
     if (doubted && lane_index() == 0)
         e.shared->doubted = e.first_column + first;
     if constexpr (TOGETHER) {
-        await_team();
+        sync_warps(t.size);
         doubted = e.shared->doubted == e.first_column + first;
     }
     if (doubted)
@@ -273,17 +267,15 @@ DEVICE void factor_panel(const elimination<T> &e, int J, team all)
 {
     const int rows = e.rows - J * TILE;
     const team t = {warps_for_panel<T>(rows), all.rank};
-    if (t.rank >= t.size) {
-        for (int k = 0; k <= smaller(e.pivots - J * TILE, TILE) && t.size > 1; k++)
-            await_team();
-    } else if (rows <= WARP) {
-        factor_quickly<1, false>(e, J, alone());
-    } else if (rows <= 2 * WARP) {
-        factor_quickly<2, false>(e, J, alone());
-    } else if (MOST_HEIGHT<T> > 2 && t.size == 1) {
-        factor_quickly<MOST_HEIGHT<T>, false>(e, J, alone());
-    } else {
-        factor_quickly<MOST_HEIGHT<T>, true>(e, J, t);
+    if (t.rank < t.size) {
+        if (rows <= WARP)
+            factor_quickly<1, false>(e, J, alone());
+        else if (rows <= 2 * WARP)
+            factor_quickly<2, false>(e, J, alone());
+        else if (MOST_HEIGHT<T> > 2 && t.size == 1)
+            factor_quickly<MOST_HEIGHT<T>, false>(e, J, alone());
+        else
+            factor_quickly<MOST_HEIGHT<T>, true>(e, J, t);
     }
     __syncthreads();
     if (shuffled(e.shared->doubted, 0) == e.first_column + J * TILE)

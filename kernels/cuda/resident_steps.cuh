@@ -158,24 +158,42 @@ DEVICE void substitute_rows(const resident<T> &r, int first, int J, const Corner
     }
 }
 
+/* The pairs of column j in row I of tiles. */
+template <class T>
+DEVICE pair<T> &pair_of_column(const resident<T> &a, int I, unsigned j, int e)
+{
+    return (pair<T> &)in_tile(a, I, j / TILE,
+                              place<T>(0, j % TILE) ^ place<T>(e * PAIR_ROWS<T>, 0));
+}
+
+template <class T>
+DEVICE void get_column(T (&x)[TILE], const resident<T> &a, int I, unsigned j)
+{
+    UNROLL
+    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
+        put_pair(x, e, pair_of_column(a, I, j, e));
+}
+
+template <class T>
+DEVICE void put_column(const T (&x)[TILE], const resident<T> &a, int I, unsigned j)
+{
+    UNROLL
+    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
+        pair_of_column(a, I, j, e) = get_pair(x, e);
+}
+
 /* A lane takes a column of row J of tiles through a unit lower corner, from column `first` on. The
  * last warps begin, since the first may have rows to do. */
 template <class T>
 DEVICE void substitute_columns(const resident<T> &a, int J, int first, const corner<T> &c, team t)
 {
-    constexpr int ROWS = PAIR_ROWS<T>;
     first += (t.size - 1 - t.rank) * WARP;
     ROLLED
     for (unsigned j = first + lane_index(); j < (unsigned)a.n; j += t.size * WARP) {
-        const unsigned top = place<T>(0, j % TILE);
         T column[TILE];
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            put_pair(column, e, (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)));
+        get_column(column, a, J, j);
         substitute<BY_ONE>(column, c);
-        UNROLL
-        for (int e = 0; e < TILE / ROWS; e++)
-            (pair<T> &)in_tile(a, J, j / TILE, top ^ place<T>(e * ROWS, 0)) = get_pair(column, e);
+        put_column(column, a, J, j);
     }
 }
 

@@ -4,26 +4,34 @@
 #include "kernels/cuda/squares.cuh"
 #include "kernels/scaling.h"
 
-/* A thread takes a column of R. */
+constexpr int IN_FLIGHT = 8; /* loads of a thread */
+
+/* A few lanes take a column of R, and scale it by its diagonal. If its squares then overflow, it is
+ * as dependent as they say. */
 template <class T>
 static __global__ void __launch_bounds__(512)
     check_ranks(ARGUMENT members ms, ARGUMENT qr_system task, int)
 {
     using R = real_of<T>;
+    constexpr int LANES = 4;
+    const int lane = (int)threadIdx.x % LANES;
     for (walk w = walk_by_blocks(ms); goes_on(w); advance(w)) {
         const bool active = has_work(w, ms);
         const matrix<T> a = matrix_at<T>(task.a, w, active);
         int from_end = 0; /* how far the first dependent column is */
-        for (int left = a.n - (int)threadIdx.x; left > 0; left -= (int)blockDim.x) {
-            const int j = a.n - left;
-            R size = 0, squares = 0;
-            for (int i = 0; i <= j; i++)
-                size = larger_part(size, load(a, address_of(a, i, j)));
-            const R scale = scale_to_one(size);
-            for (int i = 0; i <= j; i++)
-                squares = plus_square(squares, load(a, address_of(a, i, j)) * scale);
-            const R distance = real_part(load(a, address_of(a, j, j))) * scale;
-            if (!is_independent(distance, squares, a.m))
+        for (int rest = a.n; rest > 0; rest -= (int)blockDim.x / LANES) {
+            const int left = rest - (int)threadIdx.x / LANES, j = left > 0 ? a.n - left : -1;
+            const R distance = real_part(load(a, address_of(a, j, j), j >= 0));
+            const R scale = scale_to_one(distance);
+            R squares = 0;
+            for (int i = lane; i <= j; i += LANES * IN_FLIGHT) {
+                UNROLL
+                for (int e = 0; e < LANES * IN_FLIGHT; e += LANES)
+                    squares =
+                        plus_square(squares, load(a, address_of(a, i + e, j), i + e <= j) * scale);
+            }
+            squares = across_lanes(squares, LANES, [](R x, R y) { return x + y; });
+            if (!is_independent(distance * scale, squares, a.m))
                 from_end = larger(from_end, left);
         }
         from_end = (int)block_maximum((double)from_end);
@@ -39,9 +47,12 @@ DEVICE void visit_part(const member &a, shoal_uplo part, const Visit &visit)
 {
     const unsigned m = larger(a.m, 1), down = blockDim.x % m, across = blockDim.x / m;
     unsigned i = threadIdx.x % m, j = a.m > 0 ? threadIdx.x / m : a.n;
-    for (; j < (unsigned)a.n; i += down, j += across + (i >= m), i -= i >= m ? m : 0)
-        if (in_part(part, (int)i, (int)j))
-            visit(address_of(a, (int)i, (int)j));
+    while (j < (unsigned)a.n) {
+        UNROLL
+        for (int e = 0; e < IN_FLIGHT; e++, i += down, j += across + (i >= m), i -= i >= m ? m : 0)
+            visit(address_of(a, (int)i, (int)j),
+                  j < (unsigned)a.n && in_part(part, (int)i, (int)j));
+    }
 }
 
 template <class T>
@@ -57,7 +68,9 @@ static __global__ void __launch_bounds__(512)
         double factor = 0;
         if (task.step == FIND_FACTOR) {
             R size = 0;
-            visit_part(a, task.part, [&](const char *x) { size = larger_part(size, load(a, x)); });
+            visit_part(a, task.part, [&](const char *x, bool wanted) {
+                size = larger_part(size, load(a, x, wanted));
+            });
             factor = safe_factor(sizeof(R) == sizeof(float), block_maximum(size));
             if (threadIdx.x == 0)
                 *stored = factor;
@@ -65,7 +78,9 @@ static __global__ void __launch_bounds__(512)
             factor = task.step == DIVIDE_BY_FACTOR ? 1 / *stored : *stored;
         }
         if (factor != 1)
-            visit_part(a, task.part, [&](char *x) { store(a, x, load(a, x) * (R)factor); });
+            visit_part(a, task.part, [&](char *x, bool wanted) {
+                store(a, x, load(a, x, wanted) * (R)factor, wanted);
+            });
     }
 }
 

@@ -74,6 +74,12 @@ DEVICE T from_parts(real_of<T> re, real_of<T> im = 0)
         return re;
 }
 
+template <class T>
+DEVICE bool is_zero(T x)
+{
+    return real_part(x) == 0 && imaginary_part(x) == 0;
+}
+
 template <class To, class From>
 DEVICE To convert(From x)
 {

@@ -28,6 +28,12 @@ DEVICE R larger_size(R size, complex<R> x)
     return larger_size(larger_size(size, x.re), x.im);
 }
 
+template <class R>
+DEVICE R largest_size(R size, int lanes)
+{
+    return across_lanes(size, lanes, [](R a, R b) { return larger_size(a, b); });
+}
+
 /* A power of 2 for a whole column of that size, which QR does not notice; mostly 1. */
 template <class R>
 DEVICE R scale_for_squares(R size)

@@ -293,11 +293,11 @@ static T *take(scratch *s, size_t count)
 static conquest take_conquest(scratch *s, const plan *p)
 {
     const problem &asked = p->problem;
-    const size_t rows = (size_t)asked.count * asked.order;
+    const size_t rows = (size_t)p->at_once * asked.order;
     const size_t column = (size_t)asked.order * element_size(real_type(asked.type));
     return {{take<double>(s, rows), take<mixing_row>(s, rows), take<mixing_column>(s, rows),
              take<root>(s, rows), take<int>(s, rows), take<pole>(s, rows), take<double>(s, rows)},
-            take<member_state>(s, asked.count),
+            take<member_state>(s, p->at_once),
             (char *)scratch_take(s, rows, column),
             asked.order,
             p->parameter,

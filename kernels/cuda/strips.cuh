@@ -4,19 +4,22 @@
  * eight rows in each block of sums. Sums serve as a left operand as they lie, so V^H C, its product
  * with T and the update of C pass nothing between lanes. All of it is in double precision.
  *
- * Within a tile, row t + 4 h is at position 2 t + h, so that four lanes read neighbours. The rows
- * of a resident V are positions. */
+ * Within a tile, row t + 4 h is at position 2 t + h, so that four lanes read neighbours; or a lane
+ * has two adjacent rows, which may then move in one piece. The rows of a resident V are positions.
+ */
 #ifndef KERNELS_CUDA_STRIPS_CUH
 #define KERNELS_CUDA_STRIPS_CUH
 
 #include "kernels/cuda/resident.cuh"
 
+#include <type_traits>
+
 template <class T>
 constexpr int STRIP = SLAB_ROWS<T>;
 
-DEVICE int row_in_tile(int half)
+DEVICE int row_in_tile(int half, bool adjacent = false)
 {
-    return lane_term() + STEP * half;
+    return adjacent ? lane_column(half) : lane_term() + STEP * half;
 }
 
 /* The lane's element in column lane_row() of a strip's panel of eight columns. A real strip has
@@ -42,13 +45,15 @@ struct strip_cursor {
     matrix<T> a;
     char *address;
     int rows, columns; /* that are left, from the lane's own first on */
+    int gap;           /* from its first row in a tile to its second */
 };
 
 template <class T>
-DEVICE strip_cursor<T> cursor_in(const matrix<T> &strip)
+DEVICE strip_cursor<T> cursor_in(const matrix<T> &strip, bool adjacent = false)
 {
-    return {strip, address_of(strip, lane_term(), lane_row()), strip.m - lane_term(),
-            strip.n - lane_row()};
+    const int i = row_in_tile(0, adjacent);
+    return {strip, address_of(strip, i, lane_row()), strip.m - i, strip.n - lane_row(),
+            adjacent ? 1 : STEP};
 }
 
 template <class T>
@@ -61,13 +66,14 @@ DEVICE void skip_tiles(strip_cursor<T> &at, int tiles)
 template <class T>
 DEVICE char *address_in_tile(const strip_cursor<T> &at, int panel, int half)
 {
-    return advanced(at.address, half * STEP * at.a.row_stride + panel * TILE * at.a.column_stride);
+    return advanced(at.address,
+                    half * at.gap * at.a.row_stride + panel * TILE * at.a.column_stride);
 }
 
 template <class T>
 DEVICE bool exists(const strip_cursor<T> &at, int panel, int half)
 {
-    return half * STEP < at.rows && panel * TILE < at.columns;
+    return half * at.gap < at.rows && panel * TILE < at.columns;
 }
 
 /* Every `period`-th tile, with zeros beyond the strip. All are asked for before any is used. */
@@ -105,11 +111,74 @@ DEVICE void store_tile(const strip_cursor<T> &at, const sums &tile)
         store_in_tile(at, e / 2, e % 2, in_panel<T>(tile, e / 2, e % 2));
 }
 
-/* The lane's two positions in a column of tile (I, J) of a resident V. */
+/* The lane's two positions in a column of a tile. */
 template <class W>
 struct both_halves {
     W x[2];
 };
+
+/* The same as the fewest pieces that memory can move. The rows in one piece are adjacent. */
+template <class T>
+struct halves_in_pieces {
+    static constexpr int COUNT = sizeof(T) == 16 ? 2 : 1;
+    complex<std::conditional_t<sizeof(T) == 4, float, double>> piece[COUNT];
+};
+
+template <class T>
+constexpr bool ADJACENT = halves_in_pieces<T>::COUNT == 1;
+
+template <class T>
+DEVICE bool moves_in_pieces(const matrix<T> &a)
+{
+    return a.row_stride == (int64_t)sizeof(T) &&
+           ((uintptr_t)a.data | (uintptr_t)a.column_stride) % alignof(halves_in_pieces<T>) == 0;
+}
+
+template <class T>
+DEVICE char *piece_at(const strip_cursor<T> &at, int tile, int panel, int e)
+{
+    return advanced(at.address, panel * TILE * at.a.column_stride) +
+           (tile * TILE + e * STEP) * sizeof(T);
+}
+
+/* For a strip that `moves_in_pieces`, and tiles that have all their rows. */
+template <class T, int COUNT>
+DEVICE void load_whole_tiles(sums (&tiles)[COUNT], const strip_cursor<T> &at)
+{
+    constexpr int PANELS = PAIR_ROWS<T>;
+    halves_in_pieces<T> x[COUNT * PANELS] = {};
+    UNROLL
+    for (int n = 0; n < COUNT * PANELS; n++) {
+        UNROLL
+        for (int e = 0; e < halves_in_pieces<T>::COUNT; e++)
+            load_if(n % PANELS * TILE < at.columns, piece_at(at, n / PANELS, n % PANELS, e), true,
+                    x[n].piece[e]);
+    }
+    UNROLL
+    for (int n = 0; n < 2 * COUNT * PANELS; n++)
+        set_in_panel(tiles[n / 2 / PANELS], n / 2 % PANELS, n % 2,
+                     convert<wide<T>>(conjugated_if(at.a.conjugated,
+                                                    same_bits<both_halves<T>>(x[n / 2]).x[n % 2])));
+}
+
+template <class T, int COUNT>
+DEVICE void store_whole_tiles(const sums (&tiles)[COUNT], const strip_cursor<T> &at)
+{
+    constexpr int PANELS = PAIR_ROWS<T>;
+    UNROLL
+    for (int n = 0; n < COUNT * PANELS; n++) {
+        both_halves<T> both;
+        UNROLL
+        for (int half = 0; half < 2; half++)
+            both.x[half] = conjugated_if(
+                at.a.conjugated, convert<T>(in_panel<T>(tiles[n / PANELS], n % PANELS, half)));
+        const auto x = same_bits<halves_in_pieces<T>>(both);
+        UNROLL
+        for (int e = 0; e < halves_in_pieces<T>::COUNT; e++)
+            store_if(n % PANELS * TILE < at.columns, piece_at(at, n / PANELS, n % PANELS, e), true,
+                     x.piece[e]);
+    }
+}
 
 template <class W>
 DEVICE both_halves<W> get_halves(const resident<W> &v, int I, int J, int column)

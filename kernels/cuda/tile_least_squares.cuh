@@ -1,5 +1,5 @@
 /* The solves of least squares, on a tile that holds the QR of n scaled columns, and behind them the
- * right-hand sides. A warp of the member, or its share of one, takes a right-hand side; each lane
+ * right-hand sides. The member's lanes share them out, up to a warp to each; a lane
  * keeps to its own rows, so nothing has to be waited for. */
 #ifndef KERNELS_CUDA_TILE_LEAST_SQUARES_CUH
 #define KERNELS_CUDA_TILE_LEAST_SQUARES_CUH
@@ -87,8 +87,7 @@ DEVICE void solve_least_norm(const column_tile<T> &t, const solver &s, const mat
     ROLLED
     for (int i = s.lane; i < s.n; i += s.lanes)
         size = larger_size(size, y(i) = y(i) * t.notes[i].scale);
-    const R scale =
-        scale_for_squares(across_lanes(size, s.lanes, [](R p, R q) { return larger_size(p, q); }));
+    const R scale = scale_for_squares(largest_size(size, s.lanes));
     ROLLED
     for (int i = s.lane; i < s.n; i += s.lanes)
         y(i) = y(i) * scale;
@@ -120,12 +119,17 @@ DEVICE void solve_least_norm(const column_tile<T> &t, const solver &s, const mat
         store(b, address_of(b, i, 0), y(i) * (1 / scale));
 }
 
+/* No member has more right-hand sides than `most`. */
 template <class T>
-DEVICE void solve_in_tile(const column_tile<T> &t, int n, const matrix<T> &b, bool least_norm)
+DEVICE void solve_in_tile(const column_tile<T> &t, int n, const matrix<T> &b, int most,
+                          bool least_norm)
 {
-    const int lanes = smaller(t.threads, WARP), steps = warp_maximum(n), count = warp_maximum(b.n);
+    int lanes = smaller(t.threads, WARP);
+    while (lanes > 1 && lanes * most > t.threads)
+        lanes /= 2;
+    const int shift = __popc(lanes - 1), steps = warp_maximum(n);
     ROLLED
-    for (int r = t.threads > WARP ? warp_index() : 0; r < count; r += pieces(t.threads, WARP)) {
+    for (int r = t.rank >> shift; __any_sync(ALL_LANES, r < b.n); r += t.threads >> shift) {
         const solver s = {lanes, t.rank & (lanes - 1), n + r, r < b.n ? n : 0, steps};
         const matrix<T> column = submatrix(b, 0, r, r < b.n ? b.m : 0, 1);
         if (least_norm)

@@ -34,8 +34,7 @@ DEVICE void prepare_columns(const column_tile<T> &t, int columns, int layers)
         for (int layer = 0; layer < own; layer++)
             for (const pack<T> p = run[layer]; const T x : p.x)
                 size = larger_size(size, x);
-        const R scale = scale_for_squares(
-            across_lanes(size, 1 << t.spread, [](R a, R b) { return larger_size(a, b); }));
+        const R scale = scale_for_squares(largest_size(size, 1 << t.spread));
         T unscale = from_parts<T>(1);
         if (scale != 1) {
             ROLLED

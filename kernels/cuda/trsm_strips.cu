@@ -149,11 +149,7 @@ static size_t shared_bytes(int order)
 
 static bool accepts(const device *d, const plan *p)
 {
-    const shoal_type type = p->problem.type;
-    const auto bytes = type == SHOAL_D   ? shared_bytes<double>
-                       : type == SHOAL_C ? shared_bytes<complex<float>>
-                       : type == SHOAL_Z ? shared_bytes<complex<double>>
-                                         : shared_bytes<float>;
+    const auto bytes = FOR_TYPE(shared_bytes, p->problem.type);
     return fits_order(d, p) && bytes(p->problem.order) <= cuda_of(d)->shared_memory;
 }
 

@@ -14,12 +14,10 @@ struct chunk {
 };
 
 template <class W>
-PORTABLE chunk<W> chunk_at(char *memory, int rows, int reflectors)
+DEVICE chunk<W> chunk_at(char *memory, int rows, int reflectors)
 {
     const auto gram = resident_rectangle<W>(memory, reflectors, reflectors);
-    return {
-        resident_rectangle<W>(advanced(memory, (int64_t)resident_bytes(gram)), rows, reflectors),
-        gram};
+    return {resident_rectangle<W>(memory + resident_bytes(gram), rows, reflectors), gram};
 }
 
 /* Spells out the ones and zeros. Rows beyond the last, and reflectors, are zeros. */
@@ -31,13 +29,14 @@ DEVICE void load_vectors(const resident<wide<T>> &to, const matrix<T> &v, team a
     ROLLED
     for (int job = all.rank; job < runs * pieces(v.n, STRIP<T>); job += all.size) {
         const int first = job % runs * IN_FLIGHT, j = job / runs * STRIP<T>;
-        strip_cursor<T> at = cursor_in(submatrix(v, first * TILE, j));
+        strip_cursor<T> at = cursor_in(submatrix(v, first * TILE, j), ADJACENT<T>);
         T x[IN_FLIGHT][PAIR_ROWS<T>][2];
         UNROLL
         for (int r = 0; r < IN_FLIGHT; r++, skip_tiles(at, 1)) {
             UNROLL
             for (int e = 0; e < 2 * PAIR_ROWS<T>; e++) {
-                const int under = (first + r - e / 2) * TILE + row_in_tile(e % 2) - j - lane_row();
+                const int under =
+                    (first + r - e / 2) * TILE + row_in_tile(e % 2, ADJACENT<T>) - j - lane_row();
                 const bool present = exists(at, e / 2, e % 2);
                 x[r][e / 2][e % 2] = from_parts<T>(present && under == 0);
                 load_if(present && under > 0, address_in_tile(at, e / 2, e % 2), is_aligned(v),
@@ -64,7 +63,7 @@ DEVICE void project_vectors(const chunk<wide<T>> &q, const matrix<T> &tau, int P
     const int panels = pieces(q.v.n, TILE);
     const int own = P * TILE + lane_row();
     const W scalar = convert<W>(load(tau, address_of(tau, own, 0), own < q.v.n));
-    sums y = {};
+    sums y = {}, other = {}; /* a second sum halves the wait */
     UNROLL_TWICE
     for (int I = J; I < pieces(q.v.m, TILE); I++) {
         sums x;
@@ -74,8 +73,13 @@ DEVICE void project_vectors(const chunk<wide<T>> &q, const matrix<T> &tau, int P
             set_in_panel(x, panel, 0, both.x[0]);
             set_in_panel(x, panel, 1, both.x[1]);
         }
-        add_adjoint_product(y, q.v, I, P, x);
+        const auto both = get_halves(q.v, I, P, lane_row());
+        multiply(y, pair_in_column<W>(x, 0), conjugated_if(true, both.x[0]));
+        multiply(other, pair_in_column<W>(x, 1), conjugated_if(true, both.x[1]));
     }
+    UNROLL
+    for (int e = 0; e < 4; e++)
+        y.x[e] += other.x[e];
     UNROLL
     for (int panel = 0; panel < PAIR_ROWS<T>; panel++) {
         both_halves<W> both;
@@ -128,40 +132,67 @@ DEVICE void weigh(sums (&y)[PANELS], const resident<W> &gram)
     }
 }
 
+/* The tiles of a strip from `first` on meet V: Y gains their projection, or they their update. With
+ * all of them and all panels there, nothing branches, and the chains of products overlap. */
+template <bool UPDATES, bool FULL, class W>
+DEVICE void meet_vectors(sums (&c)[IN_FLIGHT], sums (&y)[PANELS], const resident<W> &v, int first)
+{
+    UNROLL
+    for (int e = 0; e < IN_FLIGHT * PANELS; e++) {
+        const int r = FULL && UPDATES ? e % IN_FLIGHT : e / PANELS, I = first + r;
+        const int P = FULL && UPDATES ? e / IN_FLIGHT : e % PANELS;
+        if (!FULL && (I * TILE >= v.m || P * TILE >= v.n || P > I))
+            continue;
+        if (UPDATES)
+            add_product(c[r], v, I, P, y[P]);
+        else
+            add_adjoint_product(y[P], v, I, P, c[r]);
+    }
+}
+
+constexpr int RUN = IN_FLIGHT * TILE, AHEAD = 2 * RUN; /* rows */
+
+template <bool UPDATES, class T>
+DEVICE void pass_strip(const resident<wide<T>> &v, const matrix<T> &strip, sums (&y)[PANELS])
+{
+    const bool in_pieces = moves_in_pieces(strip);
+    strip_cursor<T> at = cursor_in(strip, ADJACENT<T>);
+    ROLLED
+    for (int top = 0; top < v.m; top += RUN, skip_tiles(at, IN_FLIGHT)) {
+        const bool whole = in_pieces && top + RUN <= v.m;
+        sums c[IN_FLIGHT];
+        if (whole)
+            load_whole_tiles(c, at);
+        else
+            load_tiles(c, at);
+        if (top + AHEAD < v.m)
+            prefetch_all(submatrix(strip, top + AHEAD, 0, RUN));
+        if (top + RUN - TILE < v.m && v.n > (PANELS - 1) * TILE)
+            meet_vectors<UPDATES, true>(c, y, v, top / TILE);
+        else
+            meet_vectors<UPDATES, false>(c, y, v, top / TILE);
+        if (UPDATES && whole) {
+            store_whole_tiles(c, at);
+        } else if (UPDATES) {
+            strip_cursor<T> tile = at;
+            UNROLL
+            for (int r = 0; r < IN_FLIGHT; r++, skip_tiles(tile, 1))
+                if (top + r * TILE < v.m)
+                    store_tile(tile, c[r]);
+        }
+    }
+}
+
 template <class T>
 DEVICE void reflect_strip(const chunk<wide<T>> &q, const matrix<T> &strip, bool adjoint)
 {
-    const int tiles = pieces(q.v.m, TILE), panels = pieces(q.v.n, TILE);
     sums y[PANELS] = {};
-    ROLLED
-    for (int pass = 0; pass < 2; pass++) {
-        strip_cursor<T> at = cursor_in(strip);
-        ROLLED
-        for (int first = 0; first < tiles; first += IN_FLIGHT) {
-            sums c[IN_FLIGHT];
-            load_tiles(c, at);
-            UNROLL
-            for (int r = 0; r < IN_FLIGHT; r++, skip_tiles(at, 1)) {
-                const int reach = first + r < tiles ? smaller(panels, first + r + 1) : 0;
-                if (pass == 0) {
-                    UNROLL
-                    for (int P = 0; P < PANELS; P++)
-                        if (P < reach)
-                            add_adjoint_product(y[P], q.v, first + r, P, c[r]);
-                } else if (reach > 0) {
-                    UNROLL
-                    for (int P = 0; P < PANELS; P++)
-                        if (P < reach)
-                            add_product(c[r], q.v, first + r, P, y[P]);
-                    store_tile(at, c[r]);
-                }
-            }
-        }
-        if (pass == 0 && adjoint)
-            weigh<true>(y, q.gram);
-        else if (pass == 0)
-            weigh<false>(y, q.gram);
-    }
+    pass_strip<false>(q.v, strip, y);
+    if (adjoint)
+        weigh<true>(y, q.gram);
+    else
+        weigh<false>(y, q.gram);
+    pass_strip<true>(q.v, strip, y);
 }
 
 /* A lane has the same elements of C in every chunk, and so needs no barrier for them. */
@@ -183,6 +214,8 @@ static __global__ void __launch_bounds__(512, 1)
             const int j = (task.adjoint ? step : chunks - 1 - step) * width;
             const auto q = chunk_at<wide<T>>(memory, v.m - j, smaller(width, count - j));
             load_vectors(q.v, submatrix(v, j, j, q.v.m, q.v.n), all);
+            for (int top = 0; top < AHEAD; top += RUN)
+                prefetch_all(submatrix(c, j + top, all.rank * STRIP<T>, RUN, STRIP<T>));
             __syncthreads();
             form_gram(q, submatrix(tau, j, 0), all);
             __syncthreads();
@@ -197,8 +230,8 @@ static __global__ void __launch_bounds__(512, 1)
 template <class W>
 static size_t chunk_bytes(int rows, int reflectors)
 {
-    const chunk<W> q = chunk_at<W>(nullptr, rows, reflectors);
-    return resident_bytes(q.gram) + resident_bytes(q.v);
+    return resident_bytes(resident_rectangle<W>(nullptr, reflectors, reflectors)) +
+           resident_bytes(resident_rectangle<W>(nullptr, rows, reflectors));
 }
 
 static size_t chunk_bytes(const problem &p, int width)

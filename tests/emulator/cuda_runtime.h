@@ -29,6 +29,14 @@ struct dim3 : uint3 {
     }
 };
 
+struct cudaLaunchConfig_t {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    cudaLaunchAttribute *attrs;
+    unsigned numAttrs;
+};
+
 extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 /* The bodies of kernels/cuda/intrinsics.cuh. */
@@ -48,9 +56,12 @@ void emulated_copy_async(void *shared, const void *global, int bytes, bool valid
 void emulated_commit_copies();
 void emulated_wait_copies(int pending_groups);
 
+/* A grid that may start early is at fault if none of its threads calls this. */
+void emulated_await_earlier_kernels();
+
 namespace emulator
 {
-enum class collective { barrier, warp_barrier, shuffle, ballot, match, maximum, mma };
+enum class collective { barrier, team_barrier, warp_barrier, shuffle, ballot, match, maximum, mma };
 
 /* Where in the source a thread waits. As a default argument, it is the place of the call. */
 struct site {
@@ -75,8 +86,8 @@ word meet(collective kind, unsigned mask, uint64_t value, site at);
 word shuffle(unsigned mask, word value, route from, site at);
 
 /* Runs `thread(arguments)` as every thread of the grid. */
-cudaError_t launch(const void *kernel, dim3 grid, dim3 block, size_t shared_bytes,
-                   cudaStream_t stream, void (*thread)(const void *), const void *arguments);
+cudaError_t launch(const void *kernel, const cudaLaunchConfig_t &config,
+                   void (*thread)(const void *), const void *arguments);
 
 /* A return from a function that switches fibers is mispredicted, so the wrappers are inlined. */
 #define EMULATOR_INLINE inline __attribute__((always_inline))
@@ -111,6 +122,11 @@ EMULATOR_INLINE T __shfl_xor_sync(unsigned mask, T value, unsigned flipped, EMUL
 EMULATOR_INLINE void __syncthreads(EMULATOR_CALLER)
 {
     emulator::meet(emulator::collective::barrier, ~0U, 0, at);
+}
+
+EMULATOR_INLINE void emulated_sync_warps(int warps, EMULATOR_CALLER)
+{
+    emulator::meet(emulator::collective::team_barrier, ~0U, warps, at);
 }
 
 EMULATOR_INLINE void __syncwarp(unsigned mask = ~0U, EMULATOR_CALLER)
@@ -180,14 +196,6 @@ T atomicAdd(T *sum, Step step)
     return __atomic_fetch_add(sum, step, __ATOMIC_RELAXED);
 }
 
-struct cudaLaunchConfig_t {
-    dim3 gridDim, blockDim;
-    size_t dynamicSmemBytes;
-    cudaStream_t stream;
-    struct cudaLaunchAttribute *attrs;
-    unsigned numAttrs;
-};
-
 template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                const Arguments &...arguments)
@@ -196,8 +204,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
     static_assert((sizeof(Parameters) + ... + 0) <= 4096, "the kernel's parameters are too large");
     const auto call = [&] { kernel(arguments...); };
     return emulator::launch(
-        reinterpret_cast<const void *>(kernel), config->gridDim, config->blockDim,
-        config->dynamicSmemBytes, config->stream,
+        reinterpret_cast<const void *>(kernel), *config,
         [](const void *closure) { (*static_cast<decltype(&call)>(closure))(); }, &call);
 }
 

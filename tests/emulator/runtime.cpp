@@ -283,16 +283,27 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
     return cudaSuccess;
 }
 
-cudaError_t emulator::launch(const void *kernel, dim3 grid, dim3 block, size_t shared_bytes,
-                             cudaStream_t stream, void (*thread)(const void *),
-                             const void *arguments)
+static thread_local bool may_be_early;
+
+void emulated_await_earlier_kernels()
 {
-    if (grid.x < 1 || grid.x > INT32_MAX || block.x < 1 || block.x > MAX_THREADS)
+    may_be_early = false;
+}
+
+cudaError_t emulator::launch(const void *kernel, const cudaLaunchConfig_t &config,
+                             void (*thread)(const void *), const void *arguments)
+{
+    const unsigned blocks = config.gridDim.x, threads = config.blockDim.x;
+    if (blocks < 1 || blocks > INT32_MAX || threads < 1 || threads > MAX_THREADS)
         return last_error = cudaErrorInvalidConfiguration;
-    if (shared_bytes > size_t(shared_limit(kernel)))
+    if (config.dynamicSmemBytes > size_t(shared_limit(kernel)))
         return last_error = cudaErrorInvalidValue;
-    const cudaError_t error = use_stream(stream);
+    const cudaError_t error = use_stream(config.stream);
+    may_be_early = config.numAttrs > 0 &&
+                   config.attrs[0].id == cudaLaunchAttributeProgrammaticStreamSerialization;
     if (error == cudaSuccess)
-        run_grid(grid.x, block.x, shared_bytes, thread, arguments);
+        run_grid(blocks, threads, config.dynamicSmemBytes, thread, arguments);
+    if (error == cudaSuccess && may_be_early)
+        fault("the grid may start early, but does not wait for the one before it");
     return error;
 }

@@ -70,14 +70,21 @@ void check_every_shape(const routine *r)
     check_counts(r);
 }
 
-void force_recursion(trial *t, int block_size)
+/* After the rules that the trial has. */
+static void add_splits(trial *t, int block_size)
 {
-    size_t used = 0;
+    size_t used = strlen(t->rules);
     for (operation op = 0; op < OP_COUNT; op++)
         if (can_split(op))
             used +=
                 (size_t)snprintf(t->rules + used, sizeof t->rules - used, "%s%s * * * * split %d",
                                  used > 0 ? "\n" : "", operation_name(op), block_size);
+}
+
+void force_recursion(trial *t, int block_size)
+{
+    t->rules[0] = '\0';
+    add_splits(t, block_size);
 }
 
 /* A kernel and one of its parameters; beyond the last, no kernel. */
@@ -101,10 +108,8 @@ bool force_step(trial *t, int block_size, operation step, int n)
     const plan p = nth_kernel(step, n);
     if (!p.kernel)
         return false;
-    force_recursion(t, block_size);
-    const size_t used = strlen(t->rules);
-    (void)snprintf(t->rules + used, sizeof t->rules - used, "\n%s * * * * %s %d",
-                   operation_name(step), p.kernel->name, p.parameter);
+    force_kernel(t, p);
+    add_splits(t, block_size);
     return true;
 }
 
@@ -146,7 +151,7 @@ static problem problem_of(const trial *t, int m, int n)
     const int rhs = t->without_rhs || !solves(r) ? 0 : r->traits & HAS_RHS ? t->size.rhs : n;
     problem p = {.op = r->op, .type = t->type, .order = m, .breadth = n, .count = t->count};
     p.variable = t->front == COUNTED;
-    if (r->op == OP_GETRF || r->traits & FRONTAL)
+    if (r->op == OP_GETRF || r->op == OP_UNMQR || r->traits & FRONTAL)
         p.beside = rhs;
     else if (r->op == OP_TRSM || r->spoil)
         p.breadth = rhs;

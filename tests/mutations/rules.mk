@@ -7,5 +7,5 @@ test-mutations: $(BUILD)/shoal-tests-emulated
 	@COMPILE_KERNEL='$(strip $(filter-out -MMD -MP,$(EMULATED_CXX)) -O1 -g0 \
 	                         -fno-exceptions -include prelude.h -x c++)' \
 	LINK_TESTS='$(CXX) $(SANITIZE) $(LDFLAGS)' LIBRARIES='$(TEST_LIBS) $(CORE_LIBS)' \
-	OBJECTS='$(strip $(EMULATED_CUDA_OBJECTS) $(call sanitized,$(CORE_SOURCES) $(TEST_SOURCES)))' \
+	OBJECTS='$(strip $(EMULATED_TEST_OBJECTS) $(call objects,$(INSTANCE_SOURCES)))' \
 	    tests/mutations/run.sh tests/mutations/list.txt $(BUILD) $(KERNELS)
