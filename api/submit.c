@@ -38,9 +38,11 @@ static void prepare_results(call *c, const request *r)
     if (borrows)
         c->members.info = scratch_take(&c->scratch, (size_t)r->count, sizeof(int));
     c->members.fresh = !r->continues && (!c->chained || is_sorted(&r->job));
-    if (!c->members.fresh && (borrows || !r->continues))
+    if (c->members.fresh)
+        return;
+    if (borrows || !r->continues)
         clear_members(c, c->members.info);
-    if (!c->members.fresh && !r->continues)
+    if (!r->continues)
         clear_members(c, c->members.replaced);
 }
 

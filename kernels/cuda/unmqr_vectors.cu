@@ -17,7 +17,7 @@ DEVICE void pass_reflectors(const rectangle<T> &to, const matrix<T> &v, const ma
                        false, c);
 }
 
-/* By reflector k, which is `wanted` in this member. */
+/* By reflector k. A member that lacks it takes part with an m of 0. */
 template <class T>
 DEVICE void reflect(T *x, const T *v, int k, int m, bool adjoint, crew c)
 {
