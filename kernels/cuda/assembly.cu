@@ -79,7 +79,7 @@ static __global__ void __launch_bounds__(WARP)
         const matrix<T> a = matrix_at<T>(task.a, w), values = matrix_at<T>(task.values, w);
         const member rows = matrix_at<T>(task.rows, w), columns = matrix_at<T>(task.columns, w);
         const int own_fault = entries_fault(&rows, &columns, &a, lane, WARP);
-        const int fault = __reduce_max_sync(ALL_LANES, own_fault ? own_fault : INT32_MIN);
+        const int fault = warp_maximum(own_fault ? own_fault : INT32_MIN);
         if (fault != INT32_MIN) {
             if (w.part == 0 && lane == 0)
                 report(&ms, index_at(&ms, position_of(w)), fault, 0);
@@ -94,7 +94,7 @@ static __global__ void __launch_bounds__(WARP)
             const unsigned same = __match_any_sync(ALL_LANES, (int64_t)i << 32 | j);
             const int own_turn = wanted ? __popc(same & ((1U << lane) - 1)) : -1;
             ROLLED
-            for (int now = 0, last = __reduce_max_sync(ALL_LANES, own_turn); now <= last; now++) {
+            for (int now = 0, last = warp_maximum(own_turn); now <= last; now++) {
                 char *address = address_of(a, i, j);
                 store(a, address, load(a, address, own_turn == now) + value, own_turn == now);
                 __syncwarp();

@@ -119,7 +119,7 @@ static __global__ void __launch_bounds__(THREADS)
             const T x = load(a, address_of(a, a.n - left, a.n - left));
             from_end = is_zero(x) ? larger(from_end, left) : from_end;
         }
-        from_end = __reduce_max_sync(ALL_LANES, from_end);
+        from_end = warp_maximum(from_end);
         if (lane_index() == 0)
             report_at(ms, w, {from_end > 0 ? a.n - from_end + 1 : 0, 0});
     }

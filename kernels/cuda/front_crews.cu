@@ -48,7 +48,7 @@ DEVICE void subtract_row(const rectangle<T> &a, int i, T multiple, int first, in
 template <int LANES, class T>
 DEVICE pivot_record eliminate_lu(const small_front<T> &f, const member &ipiv, const front &task)
 {
-    const int i = (int)threadIdx.x % LANES, steps = __reduce_max_sync(ALL_LANES, f.pivots);
+    const int i = (int)threadIdx.x % LANES, steps = warp_maximum(f.pivots);
     pivot_record record = {};
     int partner = 0;
     ROLLED
@@ -106,7 +106,7 @@ DEVICE void substitute_back(const small_front<T> &f, crew c)
 template <class T>
 DEVICE pivot_record eliminate_cholesky(const small_front<T> &f, crew c)
 {
-    const int i = c.lane, steps = __reduce_max_sync(ALL_LANES, f.pivots);
+    const int i = c.lane, steps = warp_maximum(f.pivots);
     pivot_record record = {};
     ROLLED
     for (int k = 0; k < steps; k++) {

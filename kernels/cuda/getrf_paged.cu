@@ -88,7 +88,7 @@ DEVICE void follow_page(const resident<T> &page, span own, const panel_moves *mo
         for (int J = 0; J < pieces(earlier.end - earlier.first, TILE); J++) {
             T x[TILE];
             follow_moves(x, rows, J, j, moves[earlier.first / TILE + J]);
-            store_column(x, rows, J, j);
+            put_column(x, rows, J, j);
         }
     }
 }
@@ -103,9 +103,9 @@ DEVICE void solve_with_band(const resident<T> &x, span own, const resident<T> &l
         ROLLED
         for (int j = own.first * TILE + lane_index(); j < own.end * TILE; j += WARP) {
             T column[TILE];
-            load_column(column, x, K, j);
+            get_column(column, x, K, j);
             substitute<BY_ONE>(column, lower_tile(l, K));
-            store_column(column, x, K, j);
+            put_column(column, x, K, j);
         }
         __syncwarp();
         update_tiles(x, l, {K + 1, tiles}, own, K, alone());

@@ -47,12 +47,6 @@ DEVICE char *shared_memory()
     return (char *)__builtin_assume_aligned(start, 128);
 }
 
-/* A barrier for so many of a block's warps, while the others do not wait or are at the block's. */
-DEVICE void sync_warps(int warps)
-{
-    asm volatile("bar.sync 1, %0;" ::"r"(warps * WARP) : "memory");
-}
-
 /* A kernel may start before the writes of the one ahead of it can be seen, and must call this
  * before it touches global memory. */
 DEVICE void await_earlier_kernels()
@@ -243,11 +237,6 @@ DEVICE double rough_reciprocal(double x)
 DEVICE char *shared_memory()
 {
     return emulated_shared_memory();
-}
-
-DEVICE void sync_warps(int warps, EMULATOR_CALLER)
-{
-    emulated_sync_warps(warps, at);
 }
 
 DEVICE void await_earlier_kernels()

@@ -188,13 +188,13 @@ DEVICE void solve_ldl(const Factors &a, bool symmetric, const matrix<T> &b, unsi
     const unknowns<T> x = {.own = start + side,
                            .exchanges = (const int *)memory,
                            .n = b.m,
-                           .longest = __reduce_max_sync(ALL_LANES, b.m),
+                           .longest = warp_maximum(b.m),
                            .width = width,
                            .first = (c.warp * c.lanes + c.lane) >> shift,
                            .step = c.warps * c.lanes >> shift,
                            .symmetric = symmetric,
                            .all = c};
-    const unsigned sides = __reduce_max_sync(ALL_LANES, b.n);
+    const unsigned sides = warp_maximum(b.n);
     ROLLED
     for (unsigned first = turn * width; first < sides; first += crews * width) {
         const int j = (int)(first + side);

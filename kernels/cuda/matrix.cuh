@@ -111,6 +111,11 @@ DEVICE int warp_index()
     return shuffled((int)threadIdx.x / WARP, 0);
 }
 
+DEVICE int warp_maximum(int x)
+{
+    return __reduce_max_sync(ALL_LANES, x);
+}
+
 /* Into the second cache, by one warp, for a matrix of at most a warp's rows and columns. */
 template <class T>
 DEVICE void prefetch_all(const matrix<T> &given)

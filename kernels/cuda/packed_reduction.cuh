@@ -153,7 +153,7 @@ DEVICE void tridiagonalize(crew g, const hermitian<T> &p)
     const crew first = crew_of_lanes(g.lanes);
     int cuts = 0;
     ROLLED
-    for (int step = __reduce_max_sync(ALL_LANES, p.n) - 1; step > 0; step--) {
+    for (int step = warp_maximum(p.n) - 1; step > 0; step--) {
         const int m = step < p.n ? step : 0;
         while (g.warps > 1 && pieces(step, WARP) << (cuts + 1) <= g.warps)
             cuts++;

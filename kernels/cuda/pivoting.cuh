@@ -25,7 +25,7 @@ template <int LANES>
 DEVICE int maximum_in_group(int x)
 {
     if constexpr (LANES == WARP) {
-        return __reduce_max_sync(ALL_LANES, x);
+        return warp_maximum(x);
     } else {
         UNROLL
         for (int distance = LANES / 2; distance > 0; distance /= 2)
@@ -64,8 +64,7 @@ DEVICE bool is_best(R magnitude, int position, bool candidate)
 template <class R>
 DEVICE int best_lane(R magnitude, int position, bool candidate)
 {
-    return __reduce_max_sync(ALL_LANES,
-                             is_best<WARP>(magnitude, position, candidate) ? lane_index() : 0);
+    return warp_maximum(is_best<WARP>(magnitude, position, candidate) ? lane_index() : 0);
 }
 
 /* A row of -1 is none. */

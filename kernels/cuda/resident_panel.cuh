@@ -85,43 +85,68 @@ struct panel_rows {
     int names[HEIGHT];
     int position;
     doubts noted;
+    int bids[HEIGHT], best, name; /* for the present column; the last two are the warp's */
 };
 
-/* Finds the pivot of column k, retires its row, and returns where that can be read. */
-template <bool TOGETHER, class T, int HEIGHT>
-DEVICE const T *take_pivot(panel_rows<T, HEIGHT> &own, int k, const elimination<T> &e, int J,
-                           team t)
+template <class T, int HEIGHT>
+DEVICE void load_panel(panel_rows<T, HEIGHT> &own, const elimination<T> &e, int J, team t)
 {
-    constexpr int NAMES = HEIGHT * WARP;
-    int bids[HEIGHT], best = INT32_MIN;
+    const resident<T> panel = resident_block(e.a, 0, J * TILE, e.rows, TILE);
+    const int first = J * TILE, rows = e.rows - first;
+    own.position = t.rank * HEIGHT * WARP + lane_index();
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
-        bids[r] = bid_of<NAMES>(own.x[r][k], own.names[r]);
-        best = larger(best, bids[r]);
+        const int i = own.position + r * WARP;
+        const unsigned start = row_start(panel, first + smaller(i, rows - 1));
+        own.names[r] = i < rows ? r * WARP + lane_index() : RETIRED | i;
+        UNROLL
+        for (int k = 0; k < TILE; k++)
+            own.x[r][k] = in_row(panel, start, k);
     }
-    best = maximum_in_group<WARP>(best);
-    int name = e.exchanges ? best & (NAMES - 1) : k;
-    offer<T> *offers = e.offers + k % 2 * t.size;
-    T *row = TOGETHER ? offers[t.rank].row : e.shared->upper[k];
+}
+
+/* Writes out the warp's best row for column k. */
+template <bool TOGETHER, class T, int HEIGHT>
+DEVICE void offer_pivot(panel_rows<T, HEIGHT> &own, int k, const elimination<T> &e, int J, team t)
+{
+    constexpr int NAMES = HEIGHT * WARP;
+    own.best = INT32_MIN;
+    UNROLL
+    for (int r = 0; r < HEIGHT; r++) {
+        own.bids[r] = bid_of<NAMES>(own.x[r][k], own.names[r]);
+        own.best = larger(own.best, own.bids[r]);
+    }
+    own.best = warp_maximum(own.best);
+    own.name = e.exchanges ? own.best & (NAMES - 1) : k;
+    offer<T> &ours = e.offers[k % 2 * t.size + t.rank];
+    T *row = TOGETHER ? ours.row : e.shared->upper[k];
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
         UNROLL
         for (int j = k; j < TILE; j++)
-            if (own.names[r] == name)
+            if (own.names[r] == own.name)
                 row[j] = own.x[r][j];
     }
-    int *position = TOGETHER ? &offers[t.rank].position : &e.moves[J].partner[k];
-    if ((unsigned)name % WARP == (unsigned)lane_index()) {
-        *position = name < WARP ? own.position : t.rank * NAMES + name;
+    if ((unsigned)own.name % WARP == (unsigned)lane_index()) {
+        (TOGETHER ? ours.position : e.moves[J].partner[k]) =
+            own.name < WARP ? own.position : t.rank * NAMES + own.name;
         if (TOGETHER)
-            offers[t.rank].bid = best & -NAMES;
+            ours.bid = own.best & -NAMES;
     }
+}
+
+/* Retires the row of the best offer, and returns where that can be read. */
+template <bool TOGETHER, class T, int HEIGHT>
+DEVICE const T *take_pivot(panel_rows<T, HEIGHT> &own, int k, const elimination<T> &e, int J,
+                           team t)
+{
+    const T *row = e.shared->upper[k];
+    const int *position = &e.moves[J].partner[k];
     bool wins = true;
     if constexpr (TOGETHER) {
-        sync_warps(t.size);
+        const offer<T> *offers = e.offers + k % 2 * t.size;
         const int bid = lane_index() < t.size ? offers[lane_index()].bid | lane_index() : RETIRED;
-        const int overall = maximum_in_group<WARP>(bid),
-                  winner = e.exchanges ? overall & (WARP - 1) : 0;
+        const int overall = warp_maximum(bid), winner = e.exchanges ? overall & (WARP - 1) : 0;
         note_bid(own.noted, bid, overall);
         wins = winner == t.rank;
         row = offers[winner].row;
@@ -132,72 +157,44 @@ DEVICE const T *take_pivot(panel_rows<T, HEIGHT> &own, int k, const elimination<
             e.shared->upper[k][lane_index()] = x;
         if (wins && lane_index() == 0)
             e.moves[J].partner[k] = chosen;
-        name = wins ? name : NAMES;
-    } else {
-        __syncwarp();
     }
+    const int name = wins ? own.name : HEIGHT * WARP;
     doubts further = own.noted;
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
-        note_bid(further, bids[r], best);
+        note_bid(further, own.bids[r], own.best);
         own.names[r] = own.names[r] == name ? RETIRED | k : own.names[r];
     }
     own.noted = wins ? further : own.noted;
     own.position = own.position == k ? *position : own.position;
-    return row;
+    return (const T *)__builtin_assume_aligned(row, 16);
 }
 
-/* By each warp of a team, which has only one unless it works TOGETHER. A row that has retired goes
- * on with anything in its part of U. */
-template <int HEIGHT, bool TOGETHER, class T>
-DEVICE void factor_quickly(const elimination<T> &e, int J, team t)
+/* A row that has retired goes on with anything in its part of U. */
+template <class T, int HEIGHT>
+DEVICE void eliminate_column(panel_rows<T, HEIGHT> &own, int k, const T *row)
 {
-    const resident<T> panel = resident_block(e.a, 0, J * TILE, e.rows, TILE);
-    const int first = J * TILE, rows = e.rows - first, pivots = e.pivots - first;
-    const int top = t.rank * HEIGHT * WARP + lane_index();
-    panel_rows<T, HEIGHT> own;
-    own.position = top;
+    note_pivot(own.noted, row[k]);
+    const T reciprocal = ordinary_reciprocal(row[k]);
     UNROLL
-    for (int r = 0; r < HEIGHT; r++) {
-        const int i = top + r * WARP;
-        const unsigned start = row_start(panel, first + smaller(i, rows - 1));
-        own.names[r] = i < rows ? r * WARP + lane_index() : RETIRED | i;
-        UNROLL
-        for (int k = 0; k < TILE; k++)
-            own.x[r][k] = in_row(panel, start, k);
-    }
+    for (int r = 0; r < HEIGHT; r++)
+        own.x[r][k] = own.x[r][k] * reciprocal;
     UNROLL
-    for (int k = 0; k < TILE; k++) {
-        const T *row =
-            (const T *)__builtin_assume_aligned(take_pivot<TOGETHER>(own, k, e, J, t), 16);
-        note_pivot(own.noted, row[k]);
-        const T reciprocal = ordinary_reciprocal(row[k]);
+    for (int j = k + 1; j < TILE; j++) {
         UNROLL
         for (int r = 0; r < HEIGHT; r++)
-            own.x[r][k] = own.x[r][k] * reciprocal;
-        UNROLL
-        for (int j = k + 1; j < TILE; j++) {
-            UNROLL
-            for (int r = 0; r < HEIGHT; r++)
-                own.x[r][j] = minus_product(own.x[r][j], own.x[r][k], row[j]);
-        }
-        if (k + 1 >= pivots)
-            break;
+            own.x[r][j] = minus_product(own.x[r][j], own.x[r][k], row[j]);
     }
+}
 
-    bool doubted = __any_sync(ALL_LANES, (e.exchanges & (own.noted.closest < HEIGHT * WARP)) |
-                                             !are_ordinary(own.noted, e.floor));
-    if (doubted && lane_index() == 0)
-        e.shared->doubted = e.first_column + first;
-    if constexpr (TOGETHER) {
-        sync_warps(t.size);
-        doubted = e.shared->doubted == e.first_column + first;
-    }
-    if (doubted)
-        return;
+template <class T, int HEIGHT>
+DEVICE void store_panel(const panel_rows<T, HEIGHT> &own, const elimination<T> &e, int J, team t)
+{
+    const resident<T> panel = resident_block(e.a, 0, J * TILE, e.rows, TILE);
+    const int first = J * TILE, rows = e.rows - first;
     UNROLL
     for (int r = 0; r < HEIGHT; r++) {
-        const int i = top + r * WARP;
+        const int i = (t.rank * HEIGHT + r) * WARP + lane_index();
         const int position = own.names[r] < 0 ? own.names[r] & ~RETIRED : r == 0 ? own.position : i;
         const unsigned start = row_start(panel, first + position);
         UNROLL
@@ -209,6 +206,46 @@ DEVICE void factor_quickly(const elimination<T> &e, int J, team t)
         if (r == 0 && i < TILE)
             e.moves[J].target[i] = start;
     }
+}
+
+/* By one warp; or TOGETHER by a block, whose warps beyond the team only keep the barriers. A named
+ * barrier would spare them that, but compute-sanitizer's racecheck cannot follow one. */
+template <int HEIGHT, bool TOGETHER, class T>
+DEVICE void factor_quickly(const elimination<T> &e, int J, team t)
+{
+    const int first = J * TILE, pivots = e.pivots - first;
+    const bool has_rows = t.rank < t.size;
+    panel_rows<T, HEIGHT> own = {};
+    if (has_rows) {
+        load_panel(own, e, J, t);
+        offer_pivot<TOGETHER>(own, 0, e, J, t);
+    }
+    UNROLL
+    for (int k = 0; k < TILE; k++) {
+        if constexpr (TOGETHER)
+            __syncthreads();
+        else
+            __syncwarp();
+        if (has_rows) {
+            eliminate_column(own, k, take_pivot<TOGETHER>(own, k, e, J, t));
+            if (k + 1 < TILE)
+                offer_pivot<TOGETHER>(own, k + 1, e, J, t);
+        }
+        if (k + 1 >= pivots)
+            break;
+    }
+
+    bool doubted =
+        has_rows && __any_sync(ALL_LANES, (e.exchanges & (own.noted.closest < HEIGHT * WARP)) |
+                                              !are_ordinary(own.noted, e.floor));
+    if (doubted && lane_index() == 0)
+        e.shared->doubted = e.first_column + first;
+    if constexpr (TOGETHER) {
+        __syncthreads();
+        doubted = e.shared->doubted == e.first_column + first;
+    }
+    if (has_rows && !doubted)
+        store_panel(own, e, J, t);
 }
 
 /* By a whole block, a thread a row. Ends with a barrier. */
@@ -267,16 +304,14 @@ DEVICE void factor_panel(const elimination<T> &e, int J, team all)
 {
     const int rows = e.rows - J * TILE;
     const team t = {warps_for_panel<T>(rows), all.rank};
-    if (t.rank < t.size) {
-        if (rows <= WARP)
-            factor_quickly<1, false>(e, J, alone());
-        else if (rows <= 2 * WARP)
-            factor_quickly<2, false>(e, J, alone());
-        else if (MOST_HEIGHT<T> > 2 && t.size == 1)
-            factor_quickly<MOST_HEIGHT<T>, false>(e, J, alone());
-        else
-            factor_quickly<MOST_HEIGHT<T>, true>(e, J, t);
-    }
+    if (t.size > 1)
+        factor_quickly<MOST_HEIGHT<T>, true>(e, J, t);
+    else if (t.rank == 0 && rows <= WARP)
+        factor_quickly<1, false>(e, J, alone());
+    else if (t.rank == 0 && (MOST_HEIGHT<T> == 2 || rows <= 2 * WARP))
+        factor_quickly<2, false>(e, J, alone());
+    else if (t.rank == 0)
+        factor_quickly<MOST_HEIGHT<T>, false>(e, J, alone());
     __syncthreads();
     if (shuffled(e.shared->doubted, 0) == e.first_column + J * TILE)
         factor_with_care(e, J);

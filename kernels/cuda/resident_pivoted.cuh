@@ -50,32 +50,13 @@ DEVICE void store_pivots(const elimination<T> &e, const member &ipiv)
             e.first_column + (k & -TILE) + e.moves[k / TILE].partner[k % TILE] + 1;
 }
 
-/* Column j in row J of tiles. */
-template <class T>
-DEVICE void load_column(T (&x)[TILE], const resident<T> &a, int J, unsigned j)
-{
-    const unsigned top = row_start(a, J * TILE);
-    UNROLL
-    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
-        put_pair(x, e, (pair<T> &)in_row(a, top ^ place<T>(e * PAIR_ROWS<T>, 0), j));
-}
-
-template <class T>
-DEVICE void store_column(const T (&x)[TILE], const resident<T> &a, int J, unsigned j)
-{
-    const unsigned top = row_start(a, J * TILE);
-    UNROLL
-    for (int e = 0; e < TILE / PAIR_ROWS<T>; e++)
-        (pair<T> &)in_row(a, top ^ place<T>(e * PAIR_ROWS<T>, 0), j) = get_pair(x, e);
-}
-
 /* Column j follows panel J's moves, but its top rows are left in x. */
 template <class T>
 DEVICE void follow_moves(T (&x)[TILE], const resident<T> &a, int J, unsigned j,
                          const panel_moves moves)
 {
     T top[TILE];
-    load_column(top, a, J, j);
+    get_column(top, a, J, j);
     UNROLL
     for (int k = 0; k < TILE; k++)
         x[k] = in_row(a, moves.source[k], j);
@@ -138,7 +119,7 @@ DEVICE void follow_panel(const elimination<T> &e, int J, team all)
         follow_moves(x, e.a, J, j, e.moves[J]);
         if (j > first)
             substitute<BY_ONE>(x, lower_tile(e.a, J));
-        store_column(x, e.a, J, j);
+        put_column(x, e.a, J, j);
     }
 }
 
@@ -284,7 +265,7 @@ DEVICE void substitute_back(const elimination<T> &e, char *memory, team all)
         ROLLED
         for (int j = first + all.rank * WARP + lane_index(); j < e.a.n; j += all.size * WARP) {
             T column[TILE], x[TILE];
-            load_column(column, e.a, J, j);
+            get_column(column, e.a, J, j);
             UNROLL
             for (int k = 0; k < TILE; k++)
                 x[k] = column[TILE - 1 - k];
@@ -292,7 +273,7 @@ DEVICE void substitute_back(const elimination<T> &e, char *memory, team all)
             UNROLL
             for (int k = 0; k < TILE; k++)
                 column[TILE - 1 - k] = x[k];
-            store_column(column, e.a, J, j);
+            put_column(column, e.a, J, j);
         }
         __syncthreads();
     }

@@ -37,11 +37,6 @@ DEVICE int lane_in_member()
     return (int)threadIdx.x % LANES;
 }
 
-DEVICE int warp_maximum(int x)
-{
-    return __reduce_max_sync(ALL_LANES, x);
-}
-
 /* Transposes block (r, c) in place. Real and imaginary parts take turns, to halve the memory. */
 template <class T, int WIDTH, int LANES>
 DEVICE void transpose_block(rows<T, WIDTH, LANES> &a, int r, int c, char *buffer)

@@ -18,10 +18,10 @@ template <class T>
 DEVICE void substitute(const sweep<T> &s, const rectangle<T> &tile, int order,
                        const rectangle<T> &x, int sides, crew c)
 {
-    const int i = c.lane, steps = __reduce_max_sync(ALL_LANES, order) - 1;
+    const int i = c.lane, steps = warp_maximum(order) - 1;
     const auto factor = [&](int k) { return conjugated_if(s.a.conjugated, element(tile, i, k)); };
     const divisor<T> d = divisor_of(s.unit || i >= order ? from_parts<T>(1) : factor(i));
-    const int most = __reduce_max_sync(ALL_LANES, sides);
+    const int most = warp_maximum(sides);
     ROLLED
     for (int j = 0; j < most; j++) {
         const bool wanted = i < order && j < sides;
@@ -56,8 +56,8 @@ DEVICE void subtract_terms(const rectangle<T> &row, bool conjugated, int terms,
 template <class T>
 DEVICE void pass_by(const sweep<T> &s, const rectangle<T> &tile, int sides, crew c)
 {
-    const int rows = __reduce_max_sync(ALL_LANES, s.a.m);
-    const int columns = __reduce_max_sync(ALL_LANES, s.a.n);
+    const int rows = warp_maximum(s.a.m);
+    const int columns = warp_maximum(s.a.n);
     ROLLED
     for (int i = 0; i < rows; i += c.lanes) {
         ROLLED

@@ -45,8 +45,8 @@ static __global__ void __launch_bounds__(WARP, 32)
         const matrix<T> v =
             submatrix(matrix_at<T>(task.v, w, active), 0, 0, b.m, smaller(b.m, tau.m));
         const rectangle<T> chunk = {memory, 1, b.m | 1}, x = from_element(chunk, 0, CHUNK);
-        const int count = __reduce_max_sync(ALL_LANES, v.n), chunks = pieces(count, CHUNK);
-        const int sides = __reduce_max_sync(ALL_LANES, b.n);
+        const int count = warp_maximum(v.n), chunks = pieces(count, CHUNK);
+        const int sides = warp_maximum(b.n);
         pass_part<COPY_IN>(x, b, false, c);
         ROLLED
         for (int step = 0; step < chunks; step++) {

@@ -61,7 +61,7 @@ void emulated_await_earlier_kernels();
 
 namespace emulator
 {
-enum class collective { barrier, team_barrier, warp_barrier, shuffle, ballot, match, maximum, mma };
+enum class collective { barrier, warp_barrier, shuffle, ballot, match, maximum, mma };
 
 /* Where in the source a thread waits. As a default argument, it is the place of the call. */
 struct site {
@@ -122,11 +122,6 @@ EMULATOR_INLINE T __shfl_xor_sync(unsigned mask, T value, unsigned flipped, EMUL
 EMULATOR_INLINE void __syncthreads(EMULATOR_CALLER)
 {
     emulator::meet(emulator::collective::barrier, ~0U, 0, at);
-}
-
-EMULATOR_INLINE void emulated_sync_warps(int warps, EMULATOR_CALLER)
-{
-    emulator::meet(emulator::collective::team_barrier, ~0U, warps, at);
 }
 
 EMULATOR_INLINE void __syncwarp(unsigned mask = ~0U, EMULATOR_CALLER)

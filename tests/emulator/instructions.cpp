@@ -97,7 +97,6 @@ void resolve(collective kind, fiber lanes[WARP])
             lanes[lane].result.low = lanes_that_gave(lanes[lane].given.low, lanes);
         return;
     case collective::barrier:
-    case collective::team_barrier:
     case collective::warp_barrier:
         return;
     }

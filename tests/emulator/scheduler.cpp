@@ -121,10 +121,8 @@ static void start(fiber &f, unsigned thread)
 /* Threads that have returned hold nobody up, as on the GPU. All others must be in one place. */
 static const fiber *check_together(const fiber *first, const fiber *f)
 {
-    static const char *const names[] = {"__syncthreads", "a barrier of some warps",
-                                        "__syncwarp",    "a shuffle",
-                                        "a vote",        "a match",
-                                        "a reduction",   "an mma"};
+    static const char *const names[] = {"__syncthreads", "__syncwarp",  "a shuffle", "a vote",
+                                        "a match",       "a reduction", "an mma"};
     if (!f || f->finished)
         return first;
     if (first && (f->kind != first->kind || f->at.line != first->at.line))
@@ -159,34 +157,10 @@ static const fiber *run_warp(fiber lanes[WARP])
 {
     for (;;) {
         const fiber *waiting = run_lanes(lanes);
-        if (!waiting || waiting->kind == collective::barrier ||
-            waiting->kind == collective::team_barrier)
+        if (!waiting || waiting->kind == collective::barrier)
             return waiting;
         resolve(waiting->kind, lanes);
     }
-}
-
-/* Runs the warps to the block's next barrier. Those that stop at a barrier of their own go on from
- * there first. Returns a lane that waits, or null. */
-static const fiber *run_warps(unsigned warps)
-{
-    const fiber *waiting = nullptr;
-    for (uint32_t set = UINT32_MAX >> (WARP - warps); set != 0;) { /* a bit for each */
-        const fiber *in_team = nullptr;
-        in_random_order(warps, [&](unsigned warp) {
-            const fiber *f = set >> warp & 1 ? run_warp(&processor.fibers[warp * WARP]) : nullptr;
-            if (f && f->kind == collective::team_barrier) {
-                in_team = check_together(in_team, f);
-            } else {
-                waiting = check_together(waiting, f);
-                set &= ~(1U << warp);
-            }
-        });
-        if (in_team && in_team->given.low != unsigned(__builtin_popcount(set)))
-            fault("deadlock: %d warps wait at a barrier for %d (%s:%d)", __builtin_popcount(set),
-                  int(in_team->given.low), in_team->at.file, in_team->at.line);
-    }
-    return waiting;
 }
 
 static void run_block(unsigned block)
@@ -198,8 +172,13 @@ static void run_block(unsigned block)
     for (unsigned thread = 0; thread < warps * WARP; thread++)
         start(fibers[thread], thread);
 
-    while (run_warps(warps))
-        continue;
+    const fiber *waiting = nullptr;
+    do {
+        waiting = nullptr;
+        in_random_order(warps, [&](unsigned warp) {
+            waiting = check_together(waiting, run_warp(&fibers[warp * WARP]));
+        });
+    } while (waiting);
 }
 
 void run_grid(unsigned blocks, unsigned threads, size_t shared_bytes, void (*thread)(const void *),

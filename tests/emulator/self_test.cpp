@@ -182,16 +182,8 @@ __global__ static void wait_at_two_barriers()
     __syncthreads();
 }
 
-__global__ static void wait_for_an_absent_warp()
-{
-    if (threadIdx.x < 32)
-        emulated_sync_warps(2);
-    __syncthreads();
-}
-
 Test(emulator, reports_threads_that_wait_in_different_places)
 {
-    expect_death(wait_for_an_absent_warp, "deadlock");
     expect_death(shuffle_in_half_a_warp, "deadlock");
     expect_death(wait_at_two_barriers, "deadlock");
 }
