@@ -35,7 +35,9 @@ static const struct {
     [OP_STEDC] = {"stedc", .splits = false},
     [OP_HETRF] = {"hetrf", .splits = true},
     [OP_LAHEF] = {"lahef", .splits = false},
-    [OP_HETRS] = {"hetrs", .splits = false},
+    [OP_HETRS] = {"hetrs", .splits = true},
+    [OP_UNRAVEL] = {"unravel", .splits = false},
+    [OP_DIVIDE_BY_D] = {"divide_by_d", .splits = false},
     [OP_INERTIA] = {"inertia", .splits = false},
     [OP_LASCL_2X2] = {"lascl_2x2", .splits = false},
 };

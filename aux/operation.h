@@ -35,6 +35,8 @@ typedef enum {
     OP_HETRF,
     OP_LAHEF,
     OP_HETRS,
+    OP_UNRAVEL,
+    OP_DIVIDE_BY_D,
     OP_INERTIA,
     OP_LASCL_2X2,
     OP_RESCALE,

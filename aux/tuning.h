@@ -16,8 +16,8 @@ typedef struct {
     bool variable;
 
     /* For getrf, geqrf, unmqr and fronts, `order` and `breadth` are the rows and columns of the
-     * matrix or of its reflectors, and these are the right-hand sides. No rule speaks of them, but
-     * a kernel may find them too many. */
+     * matrix or of its reflectors, and these are the right-hand sides; for gemm, they are the terms
+     * of a sum. No rule speaks of them, but a kernel may find them too many or too few. */
     int beside;
 } problem;
 
@@ -56,7 +56,7 @@ typedef struct {
     int parameter;
 } rule;
 
-enum { MAX_RULES = 320 }; /* for each operation */
+enum { MAX_RULES = 384 }; /* for each operation */
 
 /* Too large for a stack. Only the rules within an operation's count need have a value. */
 typedef struct {

@@ -13,7 +13,7 @@ enum {
 
     /* A table's room for an operation is shared out beforehand, so that the limit on a file does
      * not depend on the device, nor shrink when a release adds rules of its own. */
-    MAX_BUILT_IN_RULES = 64, /* with one that the bench forces */
+    MAX_BUILT_IN_RULES = 128, /* with one that the bench forces */
     MAX_FILE_RULES = MAX_RULES - MAX_BUILT_IN_RULES
 };
 

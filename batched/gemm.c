@@ -5,7 +5,8 @@ void gemm_driver(call *c, const void *task)
 {
     const product *t = task;
     if (t->c.m > 0 && t->c.n > 0)
-        launch(c, plan_for(c, OP_GEMM, larger(t->c.m, t->c.n), smaller(t->c.m, t->c.n)), t);
+        launch(c, plan_beside(c, OP_GEMM, larger(t->c.m, t->c.n), smaller(t->c.m, t->c.n), t->a.n),
+               t);
 }
 
 static product update_of(double alpha, view a, view b, view result, shoal_uplo part)

@@ -21,9 +21,38 @@ static ldl_factors as_lower_factors(call *c, ldl_factors f)
     return f;
 }
 
+/* With L as a plain triangle, the work lands in trsm. */
+static void solve_in_steps(call *c, const ldl_factors *f, unsigned steps, view b)
+{
+    const size_t mark = c->scratch.used;
+    unravelling l = {.factors = *f};
+    if (steps & (SOLVE_L | SOLVE_ADJOINT)) {
+        l.triangle = take_matrix(c, f->a, f->a);
+        l.exchanges = take_packed(c, SHOAL_INT, f->a.n, 1);
+        launch(c, plan_for(c, OP_UNRAVEL, f->a.n, 0), &l);
+    }
+    bordered_solve step = {
+        .triangles = {.first = {.a = l.triangle, .unit = true}, .b = b, .alpha = shoal_real(1)},
+        .ipiv = l.exchanges};
+    if (steps & SOLVE_L)
+        solve_driver(c, &step);
+    if (steps & SOLVE_D)
+        launch(c, plan_for(c, OP_DIVIDE_BY_D, b.m, b.n), &(ldl_solve){*f, b, SOLVE_D});
+    if (steps & SOLVE_ADJOINT) {
+        step.triangles.first.a = f->symmetric ? transpose(l.triangle) : adjoint(l.triangle);
+        step.triangles.first.upper = step.undoes = true;
+        solve_driver(c, &step);
+    }
+    c->scratch.used = mark;
+}
+
 static void solve(call *c, const ldl_factors *f, unsigned steps, view b)
 {
-    launch(c, plan_for(c, OP_HETRS, b.m, b.n), &(ldl_solve){*f, b, steps});
+    const plan p = plan_for(c, OP_HETRS, b.m, b.n);
+    if (p.kernel)
+        launch(c, p, &(ldl_solve){*f, b, steps});
+    else
+        solve_in_steps(c, f, steps, b);
 }
 
 static int order_of(const call *c, const indefinite_system *t)
@@ -77,20 +106,26 @@ static void factor_by_panels(call *c, const indefinite_system *t, int width)
     c->members.persists = persisted;
 }
 
+static void factor(call *c, const indefinite_system *t)
+{
+    const plan p = plan_for(c, OP_HETRF, order_of(c, t), t->b.n);
+    if (p.kernel) {
+        launch(c, p, t);
+    } else if (t->b.n == 0) {
+        factor_by_panels(c, t, p.parameter);
+    } else {
+        factor(c, &(indefinite_system){.factors = t->factors, .pivot_floor = t->pivot_floor});
+        solve(c, &t->factors, SOLVE_LDL, t->b);
+    }
+}
+
 void hetrf_driver(call *c, const void *task)
 {
     indefinite_system t = *(const indefinite_system *)task;
     t.factors = as_lower_factors(c, t.factors);
     t.a21 = columns_in_order(c, &t.factors, t.a21);
     t.b = rows_in_order(c, &t.factors, t.b);
-    const plan p = plan_for(c, OP_HETRF, order_of(c, &t), t.b.n);
-    if (p.kernel) {
-        launch(c, p, &t);
-        return;
-    }
-    factor_by_panels(c, &t, p.parameter);
-    if (t.b.n > 0)
-        solve(c, &t.factors, SOLVE_LDL, t.b);
+    factor(c, &t);
 }
 
 void hetrs_driver(call *c, const void *task)

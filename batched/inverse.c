@@ -53,7 +53,7 @@ static void divide_by_halves(call *c, quadrants a)
 
 static void take_step(call *c, inversion_step step, triangle t)
 {
-    const plan p = plan_for(c, OP_INVERT, t.a.n, 0);
+    const plan p = plan_for(c, OP_INVERT, t.a.n, step == DIVIDE_BY_LOWER ? t.a.n : 0);
     if (p.kernel) {
         launch(c, p, &(inversion){t, step});
         return;

@@ -29,11 +29,18 @@ void potrf_driver(call *c, const void *task)
         trsm_driver(c, &solve);
         return;
     }
-    const int k = split_point(p, t->a.m, t->a.n);
+    const int n = t->a.n;
+    if (t->a.m > n && (n <= p.parameter || plan_for(c, OP_POTRF, n, 0).kernel)) {
+        const quadrants a = split_at(t->a, n, n);
+        factor(c, a.top_left, t->first_column);
+        solve_with(c, (triangle){.a = a.top_left}, adjoint(a.bottom_left));
+        return;
+    }
+    /* Halving only the columns spares the solves a recursion of their own. */
+    const int k = split_point(p, n, n);
     const quadrants a = split_at(t->a, k, k);
 
-    factor(c, a.top_left, t->first_column);
-    solve_with(c, (triangle){.a = a.top_left}, adjoint(a.bottom_left));
+    factor(c, block(t->a, 0, 0, t->a.m, k), t->first_column);
     add_hermitian_product(c, -1, a.bottom_left, a.bottom_left, a.bottom_right);
     factor(c, a.bottom_right, t->first_column + k);
 }

@@ -35,6 +35,7 @@ problem problem_of(const bench_case *c)
     p.variable = c->sizes->kind != SIZES_FIXED;
     if (p.op == OP_COPY || p.op == OP_GEMM) {
         p.breadth = smaller(s.m, s.n);
+        p.beside = s.k;
     } else if (p.op == OP_GETRF || p.op == OP_LASWP || c->routine->of_fronts) {
         p.order = s.m;
         p.breadth = s.n;

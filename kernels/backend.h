@@ -16,6 +16,7 @@ typedef struct device {
     char name[256];
     const char *chip_table; /* rules that go before the back end's own, or NULL */
     void *stream;
+    bool has_clusters;
     size_t round_bytes; /* on a GPU, the scratch for a size class's members in flight */
 } device;
 

@@ -35,12 +35,22 @@ typedef struct {
 
 enum { SOLVE_L = 1, SOLVE_D = 2, SOLVE_ADJOINT = 4, SOLVE_LDL = 7 };
 
-/* OP_HETRS: multiplies B by the inverses of those of L, D and L^H that `steps` names. Reports. */
+/* OP_HETRS: multiplies B by the inverses of those of L, D and L^H that `steps` names. Reports.
+ * OP_DIVIDE_BY_D: the same for SOLVE_D alone. */
 typedef struct {
     ldl_factors factors;
     view b;
     unsigned steps;
 } ldl_solve;
+
+/* OP_UNRAVEL: L is a product of exchanges and of columns. This writes it as P T: under the diagonal
+ * of `triangle` the unit triangle T, and in `exchanges` P, as getrf would. The factors give the
+ * order.
+ */
+typedef struct {
+    ldl_factors factors;
+    view triangle, exchanges;
+} unravelling;
 
 /* OP_INERTIA: shoal_inertia. `counts` goes by index. */
 typedef struct {
@@ -69,6 +79,24 @@ PORTABLE int row_named(const ldl_factors *f, int n, int pivot, int otherwise)
         return otherwise;
     const int number = pivot < 0 ? -pivot : pivot;
     return f->upper ? n - number : number - 1;
+}
+
+/* Whether row k is the second of a block. */
+PORTABLE bool closes_block(const member *ipiv, int k)
+{
+    int first = k;
+    while (first > 0 && *integer_at(ipiv, first - 1) < 0)
+        first--;
+    return (k - first) % 2 != 0;
+}
+
+/* The row that is exchanged before column k. The first of a block gets the complement of the row
+ * that the second is exchanged with, and the second gets its own. */
+PORTABLE int exchange_before(const ldl_factors *f, const member *ipiv, int n, int k)
+{
+    const int last = k + (*integer_at(ipiv, k) < 0 && k + 1 < n);
+    const int row = row_named(f, n, *integer_at(ipiv, last), last);
+    return closes_block(ipiv, k) ? k : last > k ? ~row : row;
 }
 
 #endif

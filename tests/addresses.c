@@ -65,7 +65,7 @@ static void check_elsewhere(trial *t, const trial *moved)
 }
 
 /* Far operands share one sparse allocation of words: each has a slot in every period. */
-enum { FAR = 1 << 30, SLOT = 1 << 10, PERIOD = 1 << 13 };
+enum { FAR = 1 << 30, SLOT = 1 << 14, PERIOD = 1 << 17, MOST_COLUMNS = 1100 };
 
 /* Packed members of 4-byte elements, laid out so that either the third member or the last column
  * starts 2^31 elements or more from the first. */
@@ -113,7 +113,7 @@ static void check_p_far_apart(const int32_t *memory, bool by_columns)
 
 Test(addresses, offsets_have_64_bits)
 {
-    int32_t *memory = allocate((2 * (size_t)FAR + 64 * (size_t)PERIOD) * sizeof(int32_t));
+    int32_t *memory = allocate((2 * (size_t)FAR + MOST_COLUMNS * (size_t)PERIOD) * sizeof(int32_t));
     for (int by_columns = 0; by_columns < 2; by_columns++) {
         check_p_far_apart(memory, by_columns);
         EVERY_ROUTINE(r)

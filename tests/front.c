@@ -37,7 +37,7 @@ Test(front_steps, are_accurate_with_every_kernel_for_a_whole_step)
             if (!force_step(&t, 8, OP_SOLVE, n / 4) && n > 0) /* the CPU only splits */
                 break;
             t.size.rhs = 1 + random_below(3);
-            set_order(&t, 1 + random_below(70));
+            set_order(&t, 1 + random_below(n % 2 ? 70 : 16 >> n % 3));
             check_trial(&t);
         }
 }

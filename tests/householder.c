@@ -198,6 +198,27 @@ Test(geqrf, finds_the_reflector_of_what_little_is_left_of_a_column)
     }
 }
 
+/* Where several blocks share a panel, only one of them has the element that decides. */
+Test(geqrf, scales_and_magnifies_a_column_by_an_element_far_down)
+{
+    EVERY_SETTING(t, &geqrf) {
+        const int m = 150, far = 40 + random_below(m - 40);
+        const double scales[] = {small_scale(t.type), huge_scale(t.type)};
+        sample *given = give(&t, LENGTH(scales));
+        for (int i = 0; i < t.count; i++) {
+            const matrix a = given[i].in[0] = filled(m, 2, 0);
+            AT(a, 0, 0) = AT(a, 0, 1) = 1;
+            AT(a, far, 1) = scales[i];
+            given[i].in[1] = filled(2, 1, NAN);
+        }
+        run_trial(&t);
+        for (int i = 0; i < t.count; i++) {
+            expect_output(&t, i, 0, MATRIX(2, 2, 1, 1, 0, -scales[i]));
+            expect_output(&t, i, 1, MATRIX(2, 1, 0, 1));
+        }
+    }
+}
+
 Test(gels, reports_a_column_that_is_zero_or_a_multiple_of_another)
 {
     EVERY_SETTING(t, &gels) {

@@ -231,7 +231,7 @@ static void check_empty_members(const routine *r, sizes size, storage how)
     if (!(r->traits & (RECTANGULAR | FRONTAL)))
         t.size.m = size.n;
     if (random_below(2))
-        force_recursion(&t, 1);
+        force_recursion(&t, how == LOOSE ? 32 : 1); /* loose bounds go beyond 100 */
     check_trial(&t);
 }
 

@@ -12,7 +12,8 @@
 #include "kernels/cuda/device.h"
 #endif
 
-/* Without its own table, a real GPU plays the smallest chip, which has 99 KB of shared memory. */
+/* Without its own table, a real GPU plays the smallest chip, which has 99 KB of shared memory and
+ * no clusters. */
 static void set_chip(device *d, bool own)
 {
     static const char *own_table;
@@ -23,6 +24,7 @@ static void set_chip(device *d, bool own)
     if (backend_under_test() == SHOAL_CUDA) {
         cuda_device *gpu = (cuda_device *)d;
         own_memory = own_memory ? own_memory : gpu->shared_memory;
+        d->has_clusters = own && gpu->capability >= 90;
         gpu->shared_memory = own ? own_memory : 99 << 10;
     }
 #endif

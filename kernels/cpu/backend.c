@@ -138,6 +138,8 @@ static const kernel *const kernels[] = {
     &cpu_hetrf,
     &cpu_lahef,
     &cpu_hetrs,
+    &cpu_unravel,
+    &cpu_divide_by_d,
     &cpu_inertia,
     &cpu_lascl_2x2,
     NULL,

@@ -61,7 +61,8 @@ extern const kernel cpu_blas_gemm;
 extern const kernel cpu_lapack_stedc;
 
 /* indefinite.c */
-extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_inertia, cpu_lascl_2x2;
+extern const kernel cpu_hetrf, cpu_lahef, cpu_hetrs, cpu_unravel, cpu_divide_by_d, cpu_inertia,
+    cpu_lascl_2x2;
 
 /* instances.c */
 extern const kernel cpu_columns_gemm, cpu_columns_trsm, cpu_columns_latrd, cpu_columns_potrf,

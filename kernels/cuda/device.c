@@ -82,6 +82,7 @@ static bool identify(cuda_device *gpu, outcome *o)
     gpu->shared_memory = properties.sharedMemPerBlockOptin;
     gpu->reaches_pageable = properties.pageableMemoryAccess;
     gpu->base.backend = &cuda_backend;
+    gpu->base.has_clusters = gpu->capability >= 90;
     gpu->base.round_bytes = 512 << 20;
     gpu->base.chip_table = gpu->capability == 90 ? hopper_table : NULL;
     (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);

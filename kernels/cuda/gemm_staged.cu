@@ -1,17 +1,22 @@
 /* Products of any size. A block takes a piece of C, of which each warp sums a part, and the factors
  * pass through stages. The parameter is the mean of a piece's rows and columns; or for a thin C,
- * the columns. */
+ * the columns.
+ *
+ * A few long sums would leave most of the GPU idle. So a cluster may take a piece, and each of its
+ * blocks some of the terms. The parameter is then the fewest terms that it accepts. */
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/product.cuh"
 #include "kernels/cuda/stages.cuh"
 
 /* The warps stand DOWN x ACROSS, and each has HEIGHT x WIDTH blocks. A TRANSPOSED B is staged with
  * a row for each term, so that it moves in whole pairs if its terms are adjacent. */
-template <class Scalar, int DOWN_, int ACROSS_, int HEIGHT_, int WIDTH_, bool TRANSPOSED_>
+template <class Scalar, int DOWN_, int ACROSS_, int HEIGHT_, int WIDTH_, bool TRANSPOSED_,
+          int BLOCKS_ = 1>
 struct shape {
     using T = Scalar;
     static constexpr int DOWN = DOWN_, ACROSS = ACROSS_, HEIGHT = HEIGHT_, WIDTH = WIDTH_;
     static constexpr bool TRANSPOSED = TRANSPOSED_;
+    static constexpr int BLOCKS = BLOCKS_; /* that share a piece */
     static constexpr int WARPS = DOWN * ACROSS;
     static constexpr int ROWS = DOWN * HEIGHT * SLAB_ROWS<T>, COLUMNS = ACROSS * WIDTH * TILE;
     static constexpr int STAGED_COLUMNS = COLUMNS < PATCH ? PATCH : COLUMNS;
@@ -126,33 +131,66 @@ DEVICE void sum_part(sums (&c)[S::HEIGHT][S::WIDTH], const piece<T> &p, char *st
     }
 }
 
-/* Only the device knows whether a size class has few members, which need a block for each piece, or
- * many, of which most would leave such blocks idle. */
-DEVICE int parts_in_class(const members &ms, int most)
+template <class T>
+DEVICE factors<T> share_of_terms(factors<T> f, int rank)
+{
+    const int each = pieces(f.a.n, CLUSTER * PATCH) * PATCH;
+    f = after_terms(f, rank * each);
+    f.a.n = f.b.n = smaller(f.a.n, each);
+    f.weights.m = smaller(f.weights.m, each);
+    return f;
+}
+
+/* The first block of the cluster gains the sums of the others, by way of their stages. */
+template <class S>
+DEVICE void gather_sums(sums (&c)[S::HEIGHT][S::WIDTH], char *stages, int rank)
+{
+    constexpr int COUNT = S::HEIGHT * S::WIDTH * 4, THREADS = S::WARPS * WARP;
+    static_assert(COUNT * THREADS * sizeof(double) <= STAGES * S::STAGE_BYTES);
+    auto &own = *(double (*)[COUNT][THREADS])stages;
+    __syncthreads();
+    UNROLL
+    for (int e = 0; e < COUNT; e++)
+        own[e][threadIdx.x] = c[e / 4 / S::WIDTH][e / 4 % S::WIDTH].x[e % 4];
+    sync_cluster();
+    UNROLL
+    for (int other = 1; other < CLUSTER && rank == 0; other++) {
+        UNROLL
+        for (int e = 0; e < COUNT; e++)
+            c[e / 4 / S::WIDTH][e / 4 % S::WIDTH].x[e % 4] += in_block(own, other)[e][threadIdx.x];
+    }
+    sync_cluster();
+}
+
+/* Only the device knows whether a size class has few members, which need a part for each piece, or
+ * many, of which most would leave such parts idle. */
+DEVICE int parts_in_class(const members &ms, int most, int available)
 {
     constexpr int MOST_TURNS = 4;
     await_earlier_kernels();
-    const int even = (int)gridDim.x / larger(population(&ms), 1);
+    const int even = available / larger(population(&ms), 1);
     return smaller(larger(even, pieces(most, MOST_TURNS)), most);
 }
 
 template <class S>
 static __global__ void __launch_bounds__(S::BOUND, 1)
-    gemm_staged(ARGUMENT members ms, ARGUMENT product task, int parts)
+    gemm_staged(ARGUMENT members ms, ARGUMENT product task, int blocks)
 {
     using T = typename S::T;
     constexpr int HEIGHT = S::HEIGHT * SLAB_ROWS<T>, WIDTH = S::WIDTH * TILE;
     auto &shared = *(piece<T> *)shared_memory();
     const unsigned warp = warp_index();
     const int top = warp % S::DOWN * HEIGHT, left = warp / S::DOWN * WIDTH;
-    parts = ms.begin ? parts_in_class(ms, parts) : parts;
-    if (blockIdx.x >= gridDim.x / parts * parts)
+    const int rank = (int)(blockIdx.x % S::BLOCKS);
+    if (ms.begin)
+        blocks = S::BLOCKS * parts_in_class(ms, blocks / S::BLOCKS, (int)gridDim.x / S::BLOCKS);
+    if (blockIdx.x >= gridDim.x / blocks * blocks)
         return;
-    for (walk w = walk_by_blocks(ms, parts); goes_on(w); advance(w)) {
+    for (walk w = walk_by_blocks(ms, blocks); goes_on(w); advance(w)) {
         if (!has_work(w, ms))
             continue;
         ROLLED
-        for (unsigned number = w.part;; number += parts) {
+        for (unsigned number = w.part / S::BLOCKS;; number += blocks / S::BLOCKS) {
             const matrix<T> c = matrix_at<T>(task.c, w);
             const unsigned down = pieces(c.m, S::ROWS);
             if (number >= down * pieces(c.n, S::COLUMNS))
@@ -162,7 +200,9 @@ static __global__ void __launch_bounds__(S::BOUND, 1)
             if (task.part == SHOAL_LOWER && j - i >= S::ROWS)
                 continue;
             if (warp == 0) {
-                const factors<T> f = factors_at<T>(task, w, c);
+                factors<T> f = factors_at<T>(task, w, c);
+                if (S::BLOCKS > 1)
+                    f = share_of_terms(f, rank);
                 const matrix<T> b = submatrix(f.b, j, 0, S::COLUMNS);
                 if (lane_index() == 0)
                     shared = {source_of(submatrix(f.a, i, 0, S::ROWS)),
@@ -176,7 +216,9 @@ static __global__ void __launch_bounds__(S::BOUND, 1)
                 prefetch_all(submatrix(shared.c, top, left, HEIGHT, WIDTH));
             sums sum[S::HEIGHT][S::WIDTH] = {};
             sum_part<S>(sum, shared, (char *)(&shared + 1), warp, wanted);
-            if (wanted)
+            if constexpr (S::BLOCKS > 1)
+                gather_sums<S>(sum, (char *)(&shared + 1), rank);
+            if (wanted && rank == 0)
                 store_product(sum, shared.a.a.n, task, submatrix(shared.c, top, left), offset);
             __syncthreads();
         }
@@ -190,7 +232,8 @@ static void run_shape(call *c, const product &task)
     const int parts = all < MOST_PARTS ? (int)all : MOST_PARTS, threads = S::WARPS * WARP;
     const size_t shared = sizeof(piece<typename S::T>) + STAGES * S::STAGE_BYTES;
     constexpr int FILLS = 3; /* pieces differ in their work, and many blocks even that out */
-    launch_over_members(c, gemm_staged<S>, {threads, threads, parts, shared, FILLS}, task);
+    launch_over_members<S::BLOCKS>(c, gemm_staged<S>,
+                                   {threads, threads, parts * S::BLOCKS, shared, FILLS}, task);
 }
 
 template <class T, bool TRANSPOSED>
@@ -213,3 +256,21 @@ static void run(call *c, const plan *p, const void *task)
 
 C_LINKAGE const kernel gemm_by_staged = {OP_GEMM, "staged", {8, 32, 48, 64},
                                          nullptr, nullptr,  BY_TYPE(run)};
+
+template <class T>
+static void run_clusters(call *c, const plan *, const void *task)
+{
+    constexpr int HEIGHT = 1 + IS_COMPLEX<T>;
+    const product t = with_lower_or_full(*(const product *)task);
+    (is_row_major(t.b.row_stride, t.b.column_stride)
+         ? run_shape<shape<T, 2, 1, HEIGHT, 4, false, CLUSTER>>
+         : run_shape<shape<T, 2, 1, HEIGHT, 4, true, CLUSTER>>)(c, t);
+}
+
+static bool has_long_sums(const device *d, const plan *p)
+{
+    return d->has_clusters && p->problem.beside >= p->parameter;
+}
+
+C_LINKAGE const kernel gemm_by_cluster = {OP_GEMM,       "cluster", {256, 1024},
+                                          has_long_sums, nullptr,   BY_TYPE(run_clusters)};

@@ -98,11 +98,15 @@ static geometry geometry_for(tile_shape t)
     return {threads, t.threads, 1, (size_t)(threads / t.threads * t.packs) * sizeof(sixteen_bytes)};
 }
 
+/* More right-hand sides are quicker in separate steps, where a lane takes a whole one. */
+constexpr int MOST_SIDES = 16;
+
 static bool accepts(const device *d, const plan *p)
 {
     const problem &q = p->problem;
     const int most = most_threads(p->parameter);
-    if (q.order > p->parameter * WARP * PACK_ROWS<float> || larger(q.breadth, q.beside) > most)
+    if (q.order > p->parameter * WARP * PACK_ROWS<float> || q.breadth > most ||
+        q.beside > MOST_SIDES)
         return false;
     const tile_shape t = FOR_TYPE(shape_for, q.type)(p);
     return 1 << t.spread <= WARP && t.threads <= most &&

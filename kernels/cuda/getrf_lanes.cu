@@ -88,14 +88,6 @@ DEVICE void solve_pivoted(const rows<T, WIDTH, LANES> &lu, const int (&origins)[
     }
 }
 
-/* Keeps the compiler from holding the addresses of all elements while the member is factored. */
-template <class T>
-DEVICE matrix<T> matrix_anew(const view &v, walk w, bool wanted)
-{
-    w.slot = anew(w.slot);
-    return matrix_at<T>(v, w, anew(wanted));
-}
-
 /* Blocks a multiprocessor, as many as leave a thread some 40 registers beside its rows. */
 PORTABLE constexpr int blocks_at_once(int row_bytes)
 {

@@ -15,6 +15,29 @@ PORTABLE int shares_for(int tiles, int warps)
     return 1 + lower;
 }
 
+/* The most that the products of n columns take. */
+template <class T>
+static size_t products_bytes(int n, int warps)
+{
+    size_t most = 0;
+    for (int tiles = 1; tiles <= pieces(n, TILE); tiles++) {
+        const int rows = shares_for<T>(tiles, warps) * TILE;
+        const size_t bytes = resident_bytes(resident_rectangle<T>(nullptr, rows, tiles * TILE));
+        most = bytes > most ? bytes : most;
+    }
+    return most;
+}
+
+/* After so many steps. The products follow the matrix. */
+template <class T>
+DEVICE gram_panel<T> panel_after(const resident<T> &a, int done, team all)
+{
+    const int tile = (unsigned)done / TILE, columns = a.n - tile * TILE;
+    const int shares = shares_for<T>(pieces(columns, TILE), all.size);
+    return {a, tile, done % TILE,
+            resident_rectangle<T>(a.data + resident_bytes(a), shares * TILE, columns), shares};
+}
+
 /* One share of a strip, from every `period`-th tile between `top` and `end`. */
 template <class T>
 DEVICE void project_share(const gram_panel<T> &p, int strip, int share, span tiles, int period)
@@ -47,14 +70,15 @@ DEVICE void project_share(const gram_panel<T> &p, int strip, int share, span til
                 {convert<T>(in_panel<T>(y, panel, 0)), convert<T>(in_panel<T>(y, panel, 1))});
 }
 
+/* Under the top tile, only the rows of tiles from `first` on count. */
 template <class T>
-DEVICE void project(const gram_panel<T> &p, team all)
+DEVICE void project(const gram_panel<T> &p, int first, team all)
 {
     const int strips = pieces(p.products.n, STRIP<T>), lower = p.shares - 1;
     ROLLED
     for (int job = all.rank; job < strips * lower; job += all.size) {
         const int share = job & (lower - 1), strip = job >> __popc(lower - 1);
-        project_share(p, strip, 1 + share, {p.tile + 1 + share, pieces(p.a.m, TILE)}, lower);
+        project_share(p, strip, 1 + share, {first + share, pieces(p.a.m, TILE)}, lower);
         if (share == lower - 1)
             project_share(p, strip, 0, {p.tile, p.tile + 1}, 1);
     }
@@ -109,6 +133,23 @@ DEVICE void update_rest(const gram_panel<T> &p, team all)
             update_block<true>(rest, top + slab, J, p.products, false, {0, 1},
                                {slab == 0 ? below % SLAB_ROWS<T> / 2 : 0, TILE});
     }
+}
+
+/* All that comes after the products. Returns the steps taken so far, and ends with a barrier. */
+template <class T, class Measure>
+DEVICE int take_run(const gram_panel<T> &p, const matrix<T> &tau, gram_steps<T> &steps,
+                    const Measure &measure, team all)
+{
+    if (all.rank == 0)
+        factor_top(p, tau, steps, measure);
+    __syncthreads();
+    const int done = p.tile * TILE + shuffled(steps.end, 0);
+    substitute_rows<IN_FULL>(p.a, (p.tile + 1) * TILE, p.tile, steps.u, all);
+    follow_in_columns(p, steps, all);
+    __syncthreads();
+    update_rest(p, all);
+    __syncthreads();
+    return done;
 }
 
 #endif

@@ -162,10 +162,9 @@ DEVICE void record_run(top_tile<T> &top, span run, real_of<T> root, const matrix
     }
 }
 
-/* What is left of column j is too small to be squared. Brings it near 1, and returns the factor;
- * or 1, if it is all zeros. */
+/* The size of what is left of column j, by one warp; negative if that is all zeros. */
 template <class T>
-DEVICE real_of<T> magnify(const resident<T> &a, int j)
+DEVICE real_of<T> size_of_rest(const resident<T> &a, int j)
 {
     real_of<T> size = 0;
     bool has_any = false;
@@ -173,18 +172,26 @@ DEVICE real_of<T> magnify(const resident<T> &a, int j)
         size = larger_size(size, element(a, i, j));
         has_any |= !is_zero(element(a, i, j));
     }
-    if (!__any_sync(ALL_LANES, has_any))
+    return __any_sync(ALL_LANES, has_any) ? largest_size(size, WARP) : -1;
+}
+
+/* That is too small to be squared. Brings it near 1, and returns the factor; or 1, for zeros. */
+template <class T>
+DEVICE real_of<T> magnify(const resident<T> &a, int j, real_of<T> size)
+{
+    if (size < 0)
         return 1;
-    size = largest_size(size, WARP);
     for (int i = j + lane_index(); i < a.m; i += WARP)
         element(a, i, j) = element(a, i, j) * scale_to_one(size);
     __syncwarp();
     return scale_to_one(size);
 }
 
-/* Takes a run of steps on the top tile, by one warp; or none, if it has to magnify a column. */
-template <class T>
-DEVICE void factor_top(const gram_panel<T> &p, const matrix<T> &tau, gram_steps<T> &steps)
+/* Takes a run of steps on the top tile, by one warp; or none, if it has to magnify the first
+ * column, of which `measure` then gives the size_of_rest. */
+template <class T, class Measure>
+DEVICE void factor_top(const gram_panel<T> &p, const matrix<T> &tau, gram_steps<T> &steps,
+                       const Measure &measure)
 {
     using R = real_of<T>;
     const int origin = p.tile * TILE, g = anew(lane_row()), t = anew(lane_term());
@@ -199,7 +206,7 @@ DEVICE void factor_top(const gram_panel<T> &p, const matrix<T> &tau, gram_steps<
     R magnification = 1;
     if (__any_sync(ALL_LANES,
                    (g == p.first) & (earlier == 1) & is_too_small(T{}, diagonal_of(gram), 0)))
-        magnification = magnify(p.a, origin + p.first);
+        magnification = magnify(p.a, origin + p.first, measure());
     const bool trusted = eliminate_gram(gram, p.first) | (g == p.first);
     const bool exists = origin + g < smaller(p.a.m, p.a.n) && magnification == 1;
     const span run = {p.first, first_column_with((g >= p.first) & !(trusted & exists))};

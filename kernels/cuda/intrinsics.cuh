@@ -22,6 +22,7 @@
 #endif
 
 constexpr int WARP = 32;
+constexpr int CLUSTER = 8; /* blocks: the most that every chip with clusters allows */
 constexpr unsigned ALL_LANES = 0xffffffff;
 
 /* Aligned to its size, so that shared memory moves it in one piece. The caller's data may not be,
@@ -53,6 +54,26 @@ DEVICE void await_earlier_kernels()
 {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/* These two are for the blocks of a cluster, which chips have from compute capability 9.0 on. */
+DEVICE void sync_cluster()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+#endif
+}
+
+/* What a block has in the place of this one's `own` shared memory. It is there only between two of
+ * the cluster's barriers. */
+template <class X>
+DEVICE X &in_block(X &own, [[maybe_unused]] int rank)
+{
+#if __CUDA_ARCH__ >= 900
+    return *(X *)__cluster_map_shared_rank(&own, rank);
+#else
+    return own;
 #endif
 }
 
@@ -242,6 +263,17 @@ DEVICE char *shared_memory()
 DEVICE void await_earlier_kernels()
 {
     emulated_await_earlier_kernels();
+}
+
+DEVICE void sync_cluster(EMULATOR_CALLER)
+{
+    emulated_sync_cluster(at);
+}
+
+template <class X>
+DEVICE X &in_block(X &own, int rank)
+{
+    return *(X *)emulated_in_block(&own, rank);
 }
 
 DEVICE int anew(int x)

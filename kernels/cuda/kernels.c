@@ -7,7 +7,7 @@ extern const kernel copy_by_elements, pointers_by_elements, describe_by_elements
 
 /* A few lanes of a warp a member, which stays in their registers. */
 extern const kernel potrf_by_lanes, cov_solve_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes,
-    trsm_by_lanes;
+    trsm_by_lanes, trsm_by_sides, gemm_by_lanes, solve_by_lanes, invert_by_lanes;
 
 /* A few lanes of a warp a member, in shared memory. */
 extern const kernel front_lu_by_crews, front_cholesky_by_crews, trsm_by_vectors, solve_by_vectors,
@@ -27,6 +27,9 @@ extern const kernel potrf_by_resident, getrf_nopiv_by_resident, trsm_by_resident
 /* A block a member, of which a few columns at a time are in shared memory. */
 extern const kernel getrf_by_paged;
 
+/* A cluster of blocks a tall panel, or a piece of a product with long sums. */
+extern const kernel getrf_by_cluster, geqrf_by_cluster, gemm_by_cluster;
+
 /* A block a member or some of its columns, in global memory. */
 extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
@@ -34,13 +37,13 @@ extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entr
 extern const kernel unmqr_by_strips, trsm_by_strips;
 
 /* The rest of the Householder family. */
-extern const kernel geqrf_by_lanes, geqrf_by_registers, geqrf_by_resident, larft_by_lanes,
-    geqrf_by_columns, check_rank_by_columns, rescale_by_columns;
+extern const kernel geqrf_by_lanes, geqrf_by_bundles, geqrf_by_registers, geqrf_by_resident,
+    larft_by_lanes, unmqr_by_lanes, geqrf_by_columns, check_rank_by_columns, rescale_by_columns;
 
 /* LDL^H. */
 extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_by_spilled,
-    hetrs_by_resident, hetrs_by_columns, hetrs_by_spilled, inertia_by_elements,
-    lascl_2x2_by_elements;
+    hetrs_by_resident, hetrs_by_columns, hetrs_by_spilled, unravel_by_rows, divide_by_d_by_rows,
+    inertia_by_elements, lascl_2x2_by_elements;
 
 /* The reduction to tridiagonal form and the eigenproblem: in shared memory, or in their steps. */
 extern const kernel hetrd_by_packed, heev_by_packed, latrd_by_columns, latrd_by_stripes,
@@ -55,24 +58,31 @@ const kernel *const cuda_kernels[] = {
     &potrf_by_lanes,
     &getrf_nopiv_by_lanes,
     &trsm_by_lanes,
+    &trsm_by_sides,
+    &gemm_by_lanes,
     &gemm_by_warps,
     &gemm_by_staged,
+    &gemm_by_cluster,
     &potrf_by_resident,
     &getrf_nopiv_by_resident,
     &trsm_by_resident,
     &trsm_by_strips,
     &trsm_by_vectors,
     &solve_by_vectors,
+    &solve_by_lanes,
     &trmm_by_resident,
     &cov_solve_by_lanes,
     &cov_solve_by_resident,
     &cov_solve_by_spilled,
     &check_diagonal_by_elements,
     &geqrf_by_lanes,
+    &geqrf_by_bundles,
     &geqrf_by_registers,
     &geqrf_by_resident,
+    &geqrf_by_cluster,
     &geqrf_by_columns,
     &unmqr_by_vectors,
+    &unmqr_by_lanes,
     &unmqr_by_strips,
     &larft_by_lanes,
     &invert_tau_by_elements,
@@ -81,8 +91,10 @@ const kernel *const cuda_kernels[] = {
     &getrf_by_lanes,
     &getrf_by_resident,
     &getrf_by_paged,
+    &getrf_by_cluster,
     &getrf_by_columns,
     &laswp_by_rows,
+    &invert_by_lanes,
     &invert_by_resident,
     &hetrd_by_packed,
     &heev_by_packed,
@@ -101,6 +113,8 @@ const kernel *const cuda_kernels[] = {
     &hetrs_by_resident,
     &hetrs_by_columns,
     &hetrs_by_spilled,
+    &unravel_by_rows,
+    &divide_by_d_by_rows,
     &inertia_by_elements,
     &lascl_2x2_by_elements,
     &extend_by_stripes,

@@ -71,7 +71,8 @@ static inline int parts_to_fill(const call *c, int threads, int per_member, int 
     return larger(1, smaller(smaller(most, MOST_PARTS), wanted));
 }
 
-template <class... Parameters, class... Arguments>
+/* So many neighbouring blocks are TOGETHER in a cluster. */
+template <int TOGETHER = 1, class... Parameters, class... Arguments>
 static void launch_grid(call *c, void (*function)(Parameters...), int blocks, int threads,
                         size_t shared, const Arguments &...arguments)
 {
@@ -88,18 +89,23 @@ static void launch_grid(call *c, void (*function)(Parameters...), int blocks, in
     config.gridDim.y = config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
     config.dynamicSmemBytes = shared;
     config.stream = (cudaStream_t)c->stream;
+    cudaLaunchAttribute attributes[2] = {};
+    config.attrs = attributes;
+    if (TOGETHER > 1) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
+        attributes[config.numAttrs++].val.clusterDim = {TOGETHER, 1, 1};
+    }
     /* With await_earlier_kernels, this closes the gap of a microsecond between two kernels. */
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    config.attrs = &early;
-    config.numAttrs = c->follows_kernel && cuda_of(c->device)->capability >= 90;
+    if (c->follows_kernel && cuda_of(c->device)->capability >= 90) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
+    }
     c->follows_kernel = true;
     cuda_check(c->outcome, cudaLaunchKernelEx(&config, function, arguments...));
 }
 
 /* Launches function(members, task, parts, more...). */
-template <class Task, class... More>
+template <int TOGETHER = 1, class Task, class... More>
 static void launch_over_members(call *c, void (*function)(members, Task, int, More...), geometry g,
                                 const Task &task, More... more)
 {
@@ -108,8 +114,8 @@ static void launch_over_members(call *c, void (*function)(members, Task, int, Mo
     const int most =
         c->variable ? g.fills * blocks_to_fill(c, g.threads) : LONGEST_STEP / per_block;
     const int groups = smaller(pieces(c->members.count, per_block), pieces(most, g.parts));
-    launch_grid(c, function, groups * g.parts, g.threads, g.shared, c->members, task, g.parts,
-                more...);
+    launch_grid<TOGETHER>(c, function, groups * g.parts, g.threads, g.shared, c->members, task,
+                          g.parts, more...);
 }
 
 #endif

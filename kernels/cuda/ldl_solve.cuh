@@ -25,25 +25,11 @@ static inline int width_for(int sides, int most, int crews)
     return sides > 0 ? width : 0;
 }
 
-/* Whether row k is the second of a block. */
-DEVICE bool closes_block(const member &ipiv, int k)
-{
-    int first = k;
-    while (first > 0 && *integer_at(&ipiv, first - 1) < 0)
-        first--;
-    return (k - first) % 2 != 0;
-}
-
-/* Each column gets the row that is exchanged before it. The first of a block gets the complement of
- * the row that the second is exchanged with, and the second gets its own. */
 DEVICE void find_exchanges(int *exchanges, const ldl_factors &f, const member &ipiv, int n, crew c)
 {
     ROLLED
-    for (int k = c.warp * c.lanes + c.lane; k < n; k += c.warps * c.lanes) {
-        const int last = k + (*integer_at(&ipiv, k) < 0 && k + 1 < n);
-        const int row = row_named(&f, n, *integer_at(&ipiv, last), last);
-        exchanges[k] = closes_block(ipiv, k) ? k : last > k ? ~row : row;
-    }
+    for (int k = c.warp * c.lanes + c.lane; k < n; k += c.warps * c.lanes)
+        exchanges[k] = exchange_before(&f, &ipiv, n, k);
 }
 
 /* The unknowns of a few right-hand sides, row by row. A thread keeps to one of them, in every
@@ -69,11 +55,15 @@ struct column_step {
     int last, other;
 };
 
+DEVICE column_step step_of(int row, int k)
+{
+    return row < 0 ? column_step{k + 1, ~row} : column_step{k, row};
+}
+
 template <class T>
 DEVICE column_step step_at(const unknowns<T> &x, int k)
 {
-    const int row = k < x.n ? x.exchanges[k] : k;
-    return row < 0 ? column_step{k + 1, ~row} : column_step{k, row};
+    return step_of(k < x.n ? x.exchanges[k] : k, k);
 }
 
 template <class T>

@@ -13,10 +13,11 @@ struct factors {
 
 /* Where C is empty or alpha is 0, the sum has no terms and nothing is read. */
 template <class T>
-DEVICE factors<T> factors_at(const product &task, const walk &w, const member &c)
+DEVICE factors<T> factors_at(const product &task, const walk &w, const member &c,
+                             bool wanted = true)
 {
-    factors<T> f = {matrix_at<T>(task.a, w), transposed(matrix_at<T>(task.b, w)),
-                    matrix_at<real_of<T>>(task.weights, w)};
+    factors<T> f = {matrix_at<T>(task.a, w, wanted), transposed(matrix_at<T>(task.b, w, wanted)),
+                    matrix_at<real_of<T>>(task.weights, w, wanted)};
     f.a.m = smaller(f.a.m, c.m);
     f.b.m = smaller(f.b.m, c.n);
     f.a.n = f.b.n = is_zero(task.alpha) || c.m == 0 || c.n == 0 ? 0 : f.a.n;

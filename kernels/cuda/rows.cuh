@@ -100,14 +100,15 @@ DEVICE stretch stretch_in_block(const member &a, bool flipped, int r, int c, int
 }
 
 template <bool LOWER, class T, int WIDTH, int LANES>
-DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *buffer, bool unit = false)
+DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *buffer,
+                      int gap = LOWER ? 0 : -1)
 {
     const bool flipped = __any_sync(ALL_LANES, is_row_major(a));
     UNROLL
     for (int r = 0; r < to.HEIGHT; r++) {
         UNROLL
         for (int c = 0; c < (LOWER ? r + 1 : to.HEIGHT); c++) {
-            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, LOWER ? unit : -1);
+            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, gap);
             UNROLL
             for (int j = 0; j < to.SPAN; j++, mine.address = advanced(mine.address, mine.step))
                 to.x[r][c * to.SPAN + j] = load(a, mine.address, j >= mine.begin && j < mine.end);
@@ -119,7 +120,8 @@ DEVICE void load_rows(rows<T, WIDTH, LANES> &to, matrix<T> a, char *buffer, bool
 
 /* Leaves the rows as they were only if they are `kept`. */
 template <bool LOWER, class T, int WIDTH, int LANES>
-DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *buffer, bool kept)
+DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *buffer, bool kept,
+                       int gap = LOWER ? 0 : -1)
 {
     const bool flipped = __any_sync(ALL_LANES, is_row_major(a));
     if (flipped)
@@ -128,7 +130,7 @@ DEVICE void store_rows(rows<T, WIDTH, LANES> &from, matrix<T> a, char *buffer, b
     for (int r = 0; r < from.HEIGHT; r++) {
         UNROLL
         for (int c = 0; c < (LOWER ? r + 1 : from.HEIGHT); c++) {
-            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, LOWER ? 0 : -1);
+            stretch mine = stretch_in_block<LANES>(a, flipped, r, c, gap);
             UNROLL
             for (int j = 0; j < from.SPAN; j++, mine.address = advanced(mine.address, mine.step))
                 store(a, mine.address, from.x[r][c * from.SPAN + j],

@@ -44,6 +44,10 @@ extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 /* Exactly as many bytes as the launch asked for, which are NaN when a block starts. */
 char *emulated_shared_memory();
 
+/* PTX's mapa: the same place in the shared memory of a block of this cluster. That memory is NaN
+ * before the block starts and after it ends. */
+void *emulated_in_block(const void *shared, int rank);
+
 /* PTX's mma.m16n8k4 on doubles: C += A B. With g = lane / 4 and t = lane % 4, a lane holds
  *   of A: (g, t), (g + 8, t);
  *   of B: (t, g);
@@ -61,7 +65,16 @@ void emulated_await_earlier_kernels();
 
 namespace emulator
 {
-enum class collective { barrier, warp_barrier, shuffle, ballot, match, maximum, mma };
+enum class collective {
+    cluster_barrier,
+    barrier,
+    warp_barrier,
+    shuffle,
+    ballot,
+    match,
+    maximum,
+    mma
+};
 
 /* Where in the source a thread waits. As a default argument, it is the place of the call. */
 struct site {
@@ -81,7 +94,7 @@ struct route {
     unsigned kept, flipped;
 };
 
-/* Each waits for the other lanes of the warp, or at a barrier for the whole block. */
+/* Each waits for the other lanes of the warp, or at a barrier for the block or the cluster. */
 word meet(collective kind, unsigned mask, uint64_t value, site at);
 word shuffle(unsigned mask, word value, route from, site at);
 
@@ -122,6 +135,11 @@ EMULATOR_INLINE T __shfl_xor_sync(unsigned mask, T value, unsigned flipped, EMUL
 EMULATOR_INLINE void __syncthreads(EMULATOR_CALLER)
 {
     emulator::meet(emulator::collective::barrier, ~0U, 0, at);
+}
+
+EMULATOR_INLINE void emulated_sync_cluster(EMULATOR_CALLER)
+{
+    emulator::meet(emulator::collective::cluster_barrier, ~0U, 0, at);
 }
 
 EMULATOR_INLINE void __syncwarp(unsigned mask = ~0U, EMULATOR_CALLER)

@@ -25,12 +25,18 @@ typedef enum {
     cudaErrorCompatNotSupportedOnDevice
 } cudaError_t;
 
-enum cudaLaunchAttributeID { cudaLaunchAttributeProgrammaticStreamSerialization };
+enum cudaLaunchAttributeID {
+    cudaLaunchAttributeProgrammaticStreamSerialization,
+    cudaLaunchAttributeClusterDimension
+};
 
 typedef struct {
     enum cudaLaunchAttributeID id;
     union {
         int programmaticStreamSerializationAllowed;
+        struct {
+            unsigned x, y, z;
+        } clusterDim;
     } val;
 } cudaLaunchAttribute;
 

@@ -96,6 +96,7 @@ void resolve(collective kind, fiber lanes[WARP])
         for (int lane = 0; lane < WARP; lane++)
             lanes[lane].result.low = lanes_that_gave(lanes[lane].given.low, lanes);
         return;
+    case collective::cluster_barrier:
     case collective::barrier:
     case collective::warp_barrier:
         return;

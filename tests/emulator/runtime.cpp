@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <span>
 #include <stdlib.h>
 
 /* Streams, events and pools are allocations, so ASan reports those that leak or are used too late.
@@ -298,11 +299,18 @@ cudaError_t emulator::launch(const void *kernel, const cudaLaunchConfig_t &confi
         return last_error = cudaErrorInvalidConfiguration;
     if (config.dynamicSmemBytes > size_t(shared_limit(kernel)))
         return last_error = cudaErrorInvalidValue;
+    unsigned cluster = 1;
+    may_be_early = false;
+    for (const cudaLaunchAttribute &a : std::span(config.attrs, config.numAttrs))
+        if (a.id == cudaLaunchAttributeClusterDimension)
+            cluster = a.val.clusterDim.x;
+        else
+            may_be_early = true;
+    if (cluster > (emulated_chip().major >= 9 ? MAX_CLUSTER : 1) || blocks % cluster != 0)
+        return last_error = cudaErrorInvalidConfiguration;
     const cudaError_t error = use_stream(config.stream);
-    may_be_early = config.numAttrs > 0 &&
-                   config.attrs[0].id == cudaLaunchAttributeProgrammaticStreamSerialization;
     if (error == cudaSuccess)
-        run_grid(blocks, threads, config.dynamicSmemBytes, thread, arguments);
+        run_grid(blocks, cluster, threads, config.dynamicSmemBytes, thread, arguments);
     if (error == cudaSuccess && may_be_early)
         fault("the grid may start early, but does not wait for the one before it");
     return error;

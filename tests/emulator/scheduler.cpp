@@ -1,8 +1,9 @@
 /* Runs a grid's threads in the most hostile order that CUDA allows: a lane runs alone until its
- * next collective, and a warp alone until its next barrier. Who goes first is drawn anew each time,
- * from the seed in SHOAL_EMULATOR_SEED. */
+ * next collective, a warp alone until its next barrier, and a block until its cluster's. Who goes
+ * first is drawn anew each time, from the seed in SHOAL_EMULATOR_SEED. */
 #include "scheduler.h"
 
+#include <span>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,8 +32,10 @@ static uint64_t seed()
 
 /* Each host thread has one, whose stacks serve all its launches. */
 struct multiprocessor {
-    std::vector<fiber> fibers = std::vector<fiber>(MAX_THREADS);
-    fiber host = {}; /* the scheduler itself */
+    std::vector<fiber> fibers;
+    unsigned cluster = 1;
+    char *memories[MAX_CLUSTER] = {}; /* the shared memory of each block */
+    fiber host = {};                  /* the scheduler itself */
     uint64_t random = seed();
     void (*thread)(const void *) = nullptr;
     const void *arguments = nullptr;
@@ -121,8 +124,9 @@ static void start(fiber &f, unsigned thread)
 /* Threads that have returned hold nobody up, as on the GPU. All others must be in one place. */
 static const fiber *check_together(const fiber *first, const fiber *f)
 {
-    static const char *const names[] = {"__syncthreads", "__syncwarp",  "a shuffle", "a vote",
-                                        "a match",       "a reduction", "an mma"};
+    static const char *const names[] = {"a cluster's barrier", "__syncthreads", "__syncwarp",
+                                        "a shuffle",           "a vote",        "a match",
+                                        "a reduction",         "an mma"};
     if (!f || f->finished)
         return first;
     if (first && (f->kind != first->kind || f->at.line != first->at.line))
@@ -157,45 +161,75 @@ static const fiber *run_warp(fiber lanes[WARP])
 {
     for (;;) {
         const fiber *waiting = run_lanes(lanes);
-        if (!waiting || waiting->kind == collective::barrier)
+        if (!waiting || waiting->kind <= collective::barrier)
             return waiting;
         resolve(waiting->kind, lanes);
     }
 }
 
-static void run_block(unsigned block)
+/* Runs a block to its cluster's next barrier. Returns a lane that waits there, or null. */
+static const fiber *run_block(unsigned block, bool starts)
 {
+    const unsigned rank = block % processor.cluster, warps = (blockDim.x + WARP - 1) / WARP;
+    fiber *const fibers = &processor.fibers[rank * warps * WARP];
     blockIdx.x = block;
-    memset(shared_memory, POISON, shared_size);
-    fiber *const fibers = processor.fibers.data();
-    const unsigned warps = (blockDim.x + WARP - 1) / WARP;
-    for (unsigned thread = 0; thread < warps * WARP; thread++)
-        start(fibers[thread], thread);
-
+    shared_memory = processor.memories[rank];
+    if (starts) {
+        memset(shared_memory, POISON, shared_size);
+        for (unsigned thread = 0; thread < warps * WARP; thread++)
+            start(fibers[thread], thread);
+    }
     const fiber *waiting = nullptr;
     do {
         waiting = nullptr;
         in_random_order(warps, [&](unsigned warp) {
             waiting = check_together(waiting, run_warp(&fibers[warp * WARP]));
         });
+    } while (waiting && waiting->kind == collective::barrier);
+    if (!waiting && processor.cluster > 1)
+        memset(shared_memory, POISON, shared_size);
+    return waiting;
+}
+
+static void run_cluster(unsigned number)
+{
+    const fiber *waiting = nullptr;
+    do {
+        const bool starts = !waiting;
+        waiting = nullptr;
+        in_random_order(processor.cluster, [&](unsigned rank) {
+            waiting = check_together(waiting, run_block(number * processor.cluster + rank, starts));
+        });
     } while (waiting);
 }
 
-void run_grid(unsigned blocks, unsigned threads, size_t shared_bytes, void (*thread)(const void *),
-              const void *arguments)
+void run_grid(unsigned blocks, unsigned cluster, unsigned threads, size_t shared_bytes,
+              void (*thread)(const void *), const void *arguments)
 {
     gridDim = dim3(blocks);
     blockDim = dim3(threads);
+    processor.cluster = cluster;
     processor.thread = thread;
     processor.arguments = arguments;
+    processor.fibers.resize(std::max(processor.fibers.size(), size_t{cluster} * (threads + WARP)));
 
-    /* An allocation of its own, which ASan puts between red zones. */
-    void *memory = nullptr;
-    if (posix_memalign(&memory, 128, shared_bytes) != 0)
-        fault("there is no memory for the block to share");
-    shared_memory = static_cast<char *>(memory);
+    /* Allocations of their own, which ASan puts between red zones. */
+    const std::span memories(processor.memories, cluster);
+    for (char *&memory : memories)
+        if (posix_memalign(reinterpret_cast<void **>(&memory), 128, shared_bytes) != 0)
+            fault("there is no memory for a block to share");
     shared_size = shared_bytes;
-    in_random_order(blocks, run_block);
-    free(memory);
+    in_random_order(blocks / cluster, run_cluster);
+    for (char *memory : memories)
+        free(memory);
 }
 } // namespace emulator
+
+void *emulated_in_block(const void *shared, int rank)
+{
+    using namespace emulator;
+    if (unsigned(rank) >= processor.cluster)
+        fault("thread %u asks for block %d of a cluster of %u", threadIdx.x, rank,
+              processor.cluster);
+    return processor.memories[rank] + (static_cast<const char *>(shared) - shared_memory);
+}

@@ -1,5 +1,5 @@
-/* What the parts of the emulator share. A grid runs on the host thread that launched it, a block at
- * a time, and each of the block's threads is a fiber. */
+/* What the parts of the emulator share. A grid runs on the host thread that launched it, a cluster
+ * of blocks at a time, and each of their threads is a fiber. */
 #ifndef EMULATOR_SCHEDULER_H
 #define EMULATOR_SCHEDULER_H
 
@@ -11,6 +11,7 @@ namespace emulator
 {
 constexpr int WARP = 32;
 constexpr int MAX_THREADS = 1024;
+constexpr int MAX_CLUSTER = 8;
 constexpr int POISON = 0xFF; /* such bytes make a NaN of either precision, and an int of -1 */
 
 struct pending_copy {
@@ -42,8 +43,8 @@ extern __thread fiber *running;
 extern __thread char *shared_memory;
 extern __thread size_t shared_size;
 
-void run_grid(unsigned blocks, unsigned threads, size_t shared_bytes, void (*thread)(const void *),
-              const void *arguments);
+void run_grid(unsigned blocks, unsigned cluster, unsigned threads, size_t shared_bytes,
+              void (*thread)(const void *), const void *arguments);
 
 /* Stops the running fiber until the others have reached its collective. Returns its result. */
 word wait_for_others(collective kind, site at);

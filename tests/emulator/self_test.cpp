@@ -188,6 +188,29 @@ Test(emulator, reports_threads_that_wait_in_different_places)
     expect_death(wait_at_two_barriers, "deadlock");
 }
 
+/* Block b reads what block 1 - b has written, with that many of the two barriers that it needs. */
+__global__ static void swap_in_cluster(double *seen, int barriers)
+{
+    *shared_doubles() = blockIdx.x;
+    if (barriers > 0)
+        emulated_sync_cluster();
+    seen[blockIdx.x] = *static_cast<double *>(emulated_in_block(shared_doubles(), 1 - blockIdx.x));
+    if (barriers > 1)
+        emulated_sync_cluster();
+}
+
+Test(emulator, blocks_see_each_others_memory_only_between_their_clusters_barriers)
+{
+    cudaLaunchAttribute pair = {cudaLaunchAttributeClusterDimension, {.clusterDim = {2, 1, 1}}};
+    const cudaLaunchConfig_t config = {dim3(2), dim3(1), sizeof(double), nullptr, &pair, 1};
+    for (int barriers = 0; barriers <= 2; barriers++) {
+        double seen[2] = {};
+        if (cudaLaunchKernelEx(&config, swap_in_cluster, &seen[0], barriers) != cudaSuccess)
+            cr_skip_test("this chip has no clusters");
+        cr_expect_eq(seen[0] == 1 && seen[1] == 0, barriers == 2);
+    }
+}
+
 __global__ static void write_past_shared_memory()
 {
     shared_doubles()[8] = 0;

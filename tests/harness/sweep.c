@@ -153,6 +153,8 @@ static problem problem_of(const trial *t, int m, int n)
     p.variable = t->front == COUNTED;
     if (r->op == OP_GETRF || r->op == OP_UNMQR || r->traits & FRONTAL)
         p.beside = rhs;
+    else if (r->op == OP_GEMM)
+        p.beside = t->size.k;
     else if (r->op == OP_TRSM || r->spoil)
         p.breadth = rhs;
     return p;
@@ -176,8 +178,8 @@ static int largest_order(plan p, const trial *t)
     return order == beyond_reach ? by_scale(260, 90) + random_below(by_scale(40, 12)) : order;
 }
 
-/* Tightens the trial's maxima and drops right-hand sides, so that the kernel may accept it. Returns
- * its largest order. */
+/* Tightens the trial's maxima, drops right-hand sides and changes the terms, so that the kernel may
+ * accept it. Returns its largest order. */
 static int bring_within_reach(plan p, trial *t)
 {
     for (int o = 0; o < SLOTS; o++)
@@ -185,6 +187,8 @@ static int bring_within_reach(plan p, trial *t)
             t->layouts[o].storage = VARIABLE;
     while (t->size.rhs > 1 && largest_order(p, t) == 0)
         t->size.rhs /= 2;
+    if (t->routine->op == OP_GEMM && largest_order(p, t) == 0)
+        t->size.k = p.parameter + (p.parameter < t->size.k ? -random_below(3) : random_below(40));
     return largest_order(p, t);
 }
 
@@ -263,6 +267,11 @@ void check_recursion(const routine *r)
     }
 }
 
+static bool is_available(const kernel *k)
+{
+    return main_stage()->queue->device->has_clusters || strcmp(k->name, "cluster") != 0;
+}
+
 void check_every_kernel(const routine *r)
 {
     plan p = nth_kernel(r->op, 0);
@@ -277,8 +286,8 @@ void check_every_kernel(const routine *r)
         for (int i = 0; r->op == OP_GETRF && !solves(r) && i < by_scale(4, 1); i++)
             check_tallest_panel(r, p, nth_type(n + i));
         /* A kernel may factor without being able to solve. */
-        cr_expect(reached || (solves(r) && r->spoil), "%s %d takes no trial of %s", p.kernel->name,
-                  p.parameter, r->name);
+        cr_expect(reached || !is_available(p.kernel) || (solves(r) && r->spoil),
+                  "%s %d takes no trial of %s", p.kernel->name, p.parameter, r->name);
     }
     if (r->op == COMPOSITE || can_split(r->op))
         check_recursion(r);

@@ -5,6 +5,7 @@
 #include "kernels/cpu/ldl/solve.h"
 
 ldl_leaves LEAVES = {
-    [OP_HETRF] = hetrf_leaf,     [OP_LAHEF] = lahef_leaf,         [OP_HETRS] = hetrs_leaf,
-    [OP_INERTIA] = inertia_leaf, [OP_LASCL_2X2] = lascl_2x2_leaf,
+    [OP_HETRF] = hetrf_leaf,         [OP_LAHEF] = lahef_leaf,       [OP_HETRS] = hetrs_leaf,
+    [OP_UNRAVEL] = unravel_leaf,     [OP_DIVIDE_BY_D] = hetrs_leaf, [OP_INERTIA] = inertia_leaf,
+    [OP_LASCL_2X2] = lascl_2x2_leaf,
 };

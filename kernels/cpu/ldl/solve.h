@@ -125,4 +125,29 @@ static void hetrs_leaf(const members *ms, int position, const void *task, void *
     report(ms, index_at(ms, position), 0, 0);
 }
 
+/* Each column takes the exchanges that come after it. */
+static void unravel_leaf(const members *, int position, const void *task, void *memory)
+{
+    const unravelling *t = task;
+    const matrix a = matrix_at(&t->factors.a, position), whole = matrix_at(&t->triangle, position);
+    const member ipiv = member_at(&t->factors.ipiv, position);
+    const member exchanges = member_at(&t->exchanges, position);
+    const int n = a.at.n;
+    int *places = memory; /* in the triangle, of the present column's rows */
+    for (int k = n - 1; k >= 0; k--) {
+        const int code = exchange_before(&t->factors, &ipiv, n, k), last = k + (code < 0);
+        const int other = code < 0 ? ~code : code;
+        places[k] = k;
+        for (int i = k + 1; i < n; i++)
+            store(whole, places[i], k, i > last ? load(a, i, k) : (scalar){0});
+        *integer_at(&exchanges, k) = k + 1;
+        *integer_at(&exchanges, last) = other + 1;
+        if (other > last) {
+            const int held = places[last];
+            places[last] = places[other];
+            places[other] = held;
+        }
+    }
+}
+
 #endif
