@@ -14,6 +14,10 @@
 #define MARGIN 1.05
 enum { BOUTS = 7, SPARE_BOUTS = 1 };
 
+/* A kernel that is this many times slower than the built-in choice, and gets slower with its
+ * parameter, is not tried further. On a batch of tiny members that would take most of the time. */
+#define HOPELESS 2
+
 enum { SAMPLE_US = 1000, MOST_RUNS = 15 }; /* a shorter call is timed several times over */
 enum { NARROWEST_SPLIT = 4, WIDEST_SPLIT = 128 };
 
@@ -21,6 +25,7 @@ enum { NARROWEST_SPLIT = 4, WIDEST_SPLIT = 128 };
 typedef struct {
     tuner *tuner;
     const workload *workload;
+    double first_time; /* of the workload, before the contest */
     int runs;
     finding *finding; /* among the tuner's */
 } contest;
@@ -96,16 +101,28 @@ static bool is_right(const contest *c, choice chosen)
     return !*v.fault;
 }
 
-/* A first look at a candidate. */
-static void consider(const contest *c, choice x, leader *best)
+/* A first look at a candidate. Returns its time, or NaN if it was not run. */
+static double consider(const contest *c, choice x, leader *best)
 {
     const findings *f = &c->tuner->findings;
     const problem p = c->finding->region.measured;
     if (!same_choice(choice_that_runs(f, x, p), x) || same_choice(choice_of(f, &f->built_in, p), x))
-        return;
+        return NAN;
     const double time = time_of(c, x);
     if (time < best->time)
         *best = (leader){x, time};
+    return time;
+}
+
+static void consider_kernel(const contest *c, const kernel *k, leader *best)
+{
+    double previous = NAN;
+    for (int i = 0; i < LENGTH(k->parameters) && k->parameters[i]; i++) {
+        const double time = consider(c, (choice){k, k->parameters[i]}, best);
+        if (time > previous && time > HOPELESS * c->first_time)
+            return;
+        previous = time;
+    }
 }
 
 static choice fastest_rival(const contest *c)
@@ -113,8 +130,8 @@ static choice fastest_rival(const contest *c)
     const operation op = c->finding->region.measured.op;
     leader best = {built_in, INFINITY};
     for (const kernel *const *k = c->tuner->findings.device->backend->kernels; *k; k++)
-        for (int i = 0; (*k)->op == op && i < LENGTH((*k)->parameters) && (*k)->parameters[i]; i++)
-            consider(c, (choice){*k, (*k)->parameters[i]}, &best);
+        if ((*k)->op == op)
+            consider_kernel(c, *k, &best);
     for (int size = NARROWEST_SPLIT; can_split(op) && size <= WIDEST_SPLIT; size *= 2)
         consider(c, (choice){NULL, size}, &best);
     return best.choice;
@@ -188,7 +205,7 @@ static void tune_workload(tuner *t, const workload *w, region r)
         count_fault(t, &w->c, built_in, shoal_queue_error(t->machine->queue));
         return;
     }
-    const contest c = {t, w, (int)fmin(ceil(SAMPLE_US / time), MOST_RUNS), NULL};
+    const contest c = {t, w, time, (int)fmin(ceil(SAMPLE_US / time), MOST_RUNS), NULL};
     hold_contest(c, r);
     while (r.measured.variable && r.above[ORDER] > 0) {
         r = region_of_case(&t->findings, t->machine, &w->c, r.above[ORDER]);
