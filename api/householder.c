@@ -75,7 +75,7 @@ shoal_status shoal_ungqr(shoal_queue *queue, shoal_batch A, shoal_batch tau)
     bind_operand(&r, &t.c, "A", 1, A, DIM_M, DIM_N, WRITTEN);
     bind_operand(&r, &t.v, "A", 1, A, DIM_M, DIM_N, READ);
     bind_operand(&r, &t.tau, "tau", 2, tau, DIM_K, DIM_ONE, READ);
-    return submit(&r, OP_UNMQR, ungqr_driver, &t);
+    return submit(&r, OP_UNGQR, ungqr_driver, &t);
 }
 
 static void bind_vectors(request *r, block_reflector *t, shoal_direction direction,
@@ -98,7 +98,7 @@ shoal_status shoal_larft(shoal_queue *queue, shoal_direction direction, shoal_st
     bind_vectors(&r, &t, direction, storage, 3, V);
     bind_operand(&r, &t.tau, "tau", 4, tau, DIM_PIVOTS, DIM_ONE, READ);
     bind_operand(&r, &t.t, "T", 5, T, DIM_N, DIM_N, WRITTEN);
-    return submit(&r, OP_LARFT, larft_driver, &t);
+    return submit(&r, OP_FORM_T, larft_driver, &t);
 }
 
 shoal_status shoal_larfb(shoal_queue *queue, shoal_side side, shoal_trans trans,
@@ -111,7 +111,7 @@ shoal_status shoal_larfb(shoal_queue *queue, shoal_side side, shoal_trans trans,
     bind_operand(&r, &t.t, "T", 6, T, DIM_N, DIM_N, READ);
     t.adjoint = from_the_left(&r, side, trans, &C);
     bind_operand(&r, &t.c, "C", 7, C, DIM_M, DIM_RHS, WRITTEN);
-    return submit(&r, OP_UNMQR, larfb_driver, &t);
+    return submit(&r, OP_LARFB, larfb_driver, &t);
 }
 
 shoal_status shoal_gels(shoal_queue *queue, shoal_trans trans, shoal_batch A, shoal_batch B,
@@ -175,5 +175,5 @@ shoal_status shoal_ungtr(shoal_queue *queue, shoal_uplo uplo, shoal_batch A, sho
     tridiagonal_form t = {0};
     bind_reduced(&r, &t, uplo, 2, A, WRITTEN);
     bind_tau(&r, &t, 3, tau, READ);
-    return submit(&r, OP_UNMQR, ungtr_driver, &t);
+    return submit(&r, OP_UNGQR, ungtr_driver, &t);
 }

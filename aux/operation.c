@@ -2,7 +2,7 @@
 
 static const struct {
     const char *name;
-    bool splits;
+    bool splits, columns;
 } operations[OP_COUNT] = {
     [OP_COPY] = {"copy", .splits = false},
     [OP_POINTERS] = {"pointers", .splits = false},
@@ -14,7 +14,7 @@ static const struct {
     [OP_GETRF_NOPIV] = {"getrf_nopiv", .splits = true},
     [OP_LOAD_DIAGONAL] = {"load_diagonal", .splits = false},
     [OP_COV_SOLVE] = {"cov_solve", .splits = true},
-    [OP_GETRF] = {"getrf", .splits = true},
+    [OP_GETRF] = {"getrf", .splits = true, .columns = true},
     [OP_LASWP] = {"laswp", .splits = false},
     [OP_CHECK_DIAGONAL] = {"check_diagonal", .splits = false},
     [OP_INVERT] = {"invert", .splits = true},
@@ -23,12 +23,15 @@ static const struct {
     [OP_EXTEND] = {"extend", .splits = false},
     [OP_ADD_ENTRIES] = {"add_entries", .splits = false},
     [OP_DESCRIBE] = {"describe", .splits = false},
-    [OP_GEQRF] = {"geqrf", .splits = true},
+    [OP_GEQRF] = {"geqrf", .splits = true, .columns = true},
     [OP_RESCALE] = {"rescale", .splits = false},
     [OP_CHECK_RANK] = {"check_rank", .splits = false},
     [OP_LARFT] = {"larft", .splits = true},
     [OP_INVERT_TAU] = {"invert_tau", .splits = false},
-    [OP_UNMQR] = {"unmqr", .splits = true},
+    [OP_UNMQR] = {"unmqr", .splits = true, .columns = true},
+    [OP_UNGQR] = {"ungqr", .splits = true, .columns = true},
+    [OP_LARFB] = {"larfb", .splits = true},
+    [OP_FORM_T] = {"form_t", .splits = true},
     [OP_HETRD] = {"hetrd", .splits = true},
     [OP_LATRD] = {"latrd", .splits = false},
     [OP_HEEV] = {"heev", .splits = true},
@@ -50,4 +53,9 @@ const char *operation_name(operation op)
 bool can_split(operation op)
 {
     return operations[op].splits;
+}
+
+bool counts_columns(operation op)
+{
+    return operations[op].columns;
 }

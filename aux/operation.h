@@ -30,6 +30,9 @@ typedef enum {
     OP_LARFT,
     OP_INVERT_TAU,
     OP_UNMQR,
+    OP_UNGQR,
+    OP_LARFB,
+    OP_FORM_T,
     OP_HETRD,
     OP_HEEV,
     OP_HETRF,
@@ -49,5 +52,9 @@ C_LINKAGE const char *operation_name(operation op);
 
 /* Whether its driver can take a problem apart, in place of running one kernel. */
 C_LINKAGE bool can_split(operation op);
+
+/* Whether its breadth counts the columns of a matrix, of which a size class has at most its order.
+ */
+C_LINKAGE bool counts_columns(operation op);
 
 #endif

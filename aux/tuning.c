@@ -30,6 +30,9 @@ static bool can_run(const tuning *t, const struct device *d, const plan *p)
     }
     case OP_SOLVE:
     case OP_UNMQR:
+    case OP_UNGQR:
+    case OP_LARFB:
+    case OP_FORM_T:
     case OP_FRONT_LU:
     case OP_FRONT_CHOLESKY:
         return true;
@@ -58,7 +61,10 @@ int tuning_next_limit(const tuning *t, problem p)
     int limit = 0;
     for (int i = 0; i < t->rule_count[p.op]; i++) {
         const rule *r = &t->rules[p.op][i];
-        if (!covers_other_sizes(r, p))
+        problem at_limit = p;
+        if (counts_columns(p.op))
+            at_limit.breadth = smaller(p.breadth, r->order);
+        if (!covers_other_sizes(r, at_limit))
             continue;
         if (r->order >= p.order)
             break;

@@ -17,7 +17,8 @@ typedef struct {
 
     /* For getrf, geqrf, unmqr and fronts, `order` and `breadth` are the rows and columns of the
      * matrix or of its reflectors, and these are the right-hand sides; for gemm, they are the terms
-     * of a sum. No rule speaks of them, but a kernel may find them too many or too few. */
+     * of a sum, and for laswp the rows. No rule speaks of them, but a kernel may find them too many
+     * or too few. */
     int beside;
 } problem;
 

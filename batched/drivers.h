@@ -36,12 +36,7 @@ void invert_lu(call *c, view a, view ipiv);
  */
 driver geqrf_driver, geqlf_driver, gels_driver, unmqr_driver, unmql_driver, ungqr_driver;
 
-/* shoal_larft has no C, and shoal_larfb, here from the left, no `tau`. V is by columns. */
-typedef struct {
-    view v, tau, t, c;
-    bool backward, adjoint;
-} block_reflector;
-
+/* These take a `block_reflector`. */
 driver larft_driver, larfb_driver;
 
 /* What shoal_hetrd, shoal_ungtr and, from the left, shoal_unmtr each have of these. `e` is the

@@ -6,8 +6,9 @@
 void laswp_driver(call *c, const void *task)
 {
     const exchange *t = task;
-    if (t->a.n > 0 && t->first < smaller(t->ipiv.m, t->a.m))
-        launch(c, plan_for(c, OP_LASWP, smaller(t->ipiv.m, t->a.m) - t->first, t->a.n), t);
+    const int end = smaller(t->ipiv.m, t->a.m);
+    if (t->a.n > 0 && t->first < end)
+        launch(c, plan_beside(c, OP_LASWP, end - t->first, t->a.n, t->a.m), t);
 }
 
 void exchange_rows(call *c, view a, view ipiv, int origin)

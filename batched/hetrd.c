@@ -95,6 +95,7 @@ void ungtr_driver(call *c, const void *task)
     const view a = turned_if_upper(c, t, t->a);
     const quadrants q = split_at(a, 1, 1);
 
+    c->chained = true;
     ungqr_driver(c, &(reflection){.v = from_row(a, 1), .tau = tau, .c = q.bottom_right});
     copy_driver(c, &(copying){.to = q.top_right, .part = SHOAL_FULL});
     copy_driver(c, &(copying){.to = block(a, 0, 0, INT_MAX, 1),

@@ -54,11 +54,15 @@ static void apply_block(call *c, view v, view t, bool inverse, bool by_adjoint, 
 void larft_driver(call *c, const void *task)
 {
     block_reflector t = *(const block_reflector *)task;
-    c->chained = true;
     if (t.backward) {
         t.v = reversed(c, t.v);
         t.tau = reversed(c, t.tau);
         t.t = reversed(c, t.t);
+    }
+    const plan p = plan_for(c, OP_FORM_T, t.v.m, t.v.n);
+    if (p.kernel) {
+        launch(c, p, &t);
+        return;
     }
     const view v = spelled_out(c, t.v);
     project(c, v, v, t.t, SHOAL_UPPER);
@@ -68,13 +72,16 @@ void larft_driver(call *c, const void *task)
 void larfb_driver(call *c, const void *task)
 {
     block_reflector t = *(const block_reflector *)task;
-    c->chained = true;
     if (t.backward) {
         t.v = reversed(c, t.v);
         t.t = reversed(c, t.t);
         t.c = upside_down(c, t.c);
     }
-    apply_block(c, spelled_out(c, t.v), t.t, false, t.adjoint, t.c);
+    const plan p = plan_for(c, OP_LARFB, t.v.m, t.v.n);
+    if (p.kernel)
+        launch(c, p, &t);
+    else
+        apply_block(c, spelled_out(c, t.v), t.t, false, t.adjoint, t.c);
 }
 
 /* The reflectors from the j-th on, but at most `count`, and the rows of C that they change. */
@@ -140,13 +147,11 @@ static void start_columns(call *c, view q, int j, int count)
 
 /* From the last panel to the first, each is applied to its own columns and to the later ones: it
  * leaves the earlier ones as the identity has them. */
-void ungqr_driver(call *c, const void *task)
+static void form_by_panels(call *c, const reflection *t)
 {
-    const reflection *t = task;
     const int k = reflector_count(t->v, t->tau);
     const plan p = plan_beside(c, OP_UNMQR, t->c.m, k, t->c.n);
     const int width = p.kernel ? larger(k, 1) : p.parameter;
-    c->chained = true;
     start_columns(c, t->c, k, INT_MAX);
     for (int j = (pieces(k, width) - 1) * width; j >= 0; j -= width) {
         const size_t mark = c->scratch.used;
@@ -158,4 +163,14 @@ void ungqr_driver(call *c, const void *task)
         unmqr_driver(c, &panel);
         c->scratch.used = mark;
     }
+}
+
+void ungqr_driver(call *c, const void *task)
+{
+    const reflection *t = task;
+    const plan p = plan_for(c, OP_UNGQR, t->c.m, t->c.n);
+    if (p.kernel)
+        launch(c, p, t);
+    else
+        form_by_panels(c, t);
 }

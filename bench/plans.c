@@ -41,6 +41,8 @@ problem problem_of(const bench_case *c)
         p.breadth = s.n;
         p.beside = c->routine == routine_named("inverse") ? s.n : s.nrhs;
     }
+    if (p.op == OP_LASWP)
+        p.beside = s.m;
     return p;
 }
 

@@ -99,4 +99,16 @@ PORTABLE int exchange_before(const ldl_factors *f, const member *ipiv, int n, in
     return closes_block(ipiv, k) ? k : last > k ? ~row : row;
 }
 
+/* Column k of L starts under row `last`, which is exchanged with `other`. */
+typedef struct {
+    int last, other;
+} column_step;
+
+/* From what exchange_before gives. */
+PORTABLE column_step step_of(int code, int k)
+{
+    const column_step step = {code < 0 ? k + 1 : k, code < 0 ? ~code : code};
+    return step;
+}
+
 #endif

@@ -173,11 +173,19 @@ typedef struct {
 } rescaling;
 
 /* OP_UNMQR: C becomes Q C or Q^H C. V has as many rows as C, and Q as many reflectors as both V and
- * `tau` have room for. */
+ * `tau` have room for.
+ * OP_UNGQR: C becomes the first columns of Q. V may lie where it does, or a column further left. */
 typedef struct {
     view v, tau, c;
     bool adjoint;
 } reflection;
+
+/* OP_FORM_T: shoal_larft, which has no C. OP_LARFB: shoal_larfb from the left, which has no `tau`.
+ * V is by columns. The drivers turn a `backward` one around before a kernel sees it. */
+typedef struct {
+    view v, tau, t, c;
+    bool backward, adjoint;
+} block_reflector;
 
 /* OP_LARFT: the upper triangle of V^H V, which T holds, becomes that of the block reflector. Where
  * `tau` is shorter than T, the rest counts as 0.

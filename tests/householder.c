@@ -4,6 +4,9 @@
 #include "tests/routines/reflectors.h"
 #include "tests/routines/routines.h"
 
+#include <stdio.h>
+#include <string.h>
+
 Test(geqrf, is_accurate_in_every_shape)
 {
     check_every_shape(&geqrf);
@@ -34,6 +37,21 @@ Test(ungqr, is_accurate_in_every_shape)
     check_every_shape(&ungtr);
 }
 
+Test(ungqr, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&ungqr);
+}
+
+/* There Q lies a column beside the reflectors. */
+Test(ungqr, forms_the_q_of_a_reduction_with_every_kernel)
+{
+    EVERY_SETTING(t, &ungtr) {
+        choose_variant(&t, random_below(1 << 20));
+        fit_order(&t, by_scale(100, 48));
+        check_trial(&t);
+    }
+}
+
 Test(unmtr, is_accurate_in_every_shape)
 {
     check_every_shape(&unmtr);
@@ -44,6 +62,11 @@ Test(larfb, is_accurate_in_every_shape)
     check_every_shape(&larfb);
 }
 
+Test(larfb, is_accurate_with_every_kernel)
+{
+    check_every_kernel(&larfb);
+}
+
 Test(larft, is_accurate_in_every_shape)
 {
     check_every_shape(&larft);
@@ -52,6 +75,33 @@ Test(larft, is_accurate_in_every_shape)
 Test(larft, is_accurate_with_every_kernel)
 {
     check_every_kernel(&larft);
+}
+
+Test(larft, is_accurate_from_inner_products_with_every_kernel)
+{
+    routine in_steps = larft;
+    in_steps.op = OP_LARFT;
+    EVERY_SETTING(t, &in_steps) {
+        choose_variant(&t, random_below(1 << 20));
+        fit_order(&t, 32);
+        t.size.k = t.size.n;
+        const size_t used = strlen(t.rules);
+        (void)snprintf(t.rules + used, sizeof t.rules - used, "\nform_t * * * * split 1");
+        check_trial(&t);
+    }
+}
+
+/* Several warps may then share each column. */
+Test(unmqr, takes_a_few_tall_columns_with_every_kernel)
+{
+    EVERY_SETTING(t, &unmqr) {
+        choose_variant(&t, random_below(1 << 20));
+        t.size = (sizes){.m = 130 + random_below(by_scale(400, 170)),
+                         .n = 1 + random_below(40),
+                         .rhs = 1 + random_below(by_scale(100, 40))};
+        t.count = 2;
+        check_trial(&t);
+    }
 }
 
 Test(gels, is_accurate_in_every_shape)
@@ -76,8 +126,7 @@ Test(hetrd, is_accurate_with_every_kernel)
 
 Test(householder, every_variant_is_accurate_in_the_recursion)
 {
-    static const routine *const routines[] = {&geqlf, &gelqf, &unmql, &unmlq,
-                                              &ungqr, &larfb, &unmtr, &ungtr};
+    static const routine *const routines[] = {&geqlf, &gelqf, &unmql, &unmlq, &unmtr, &ungtr};
     for (int n = 0; n < LENGTH(routines); n++)
         check_recursion(routines[n]);
 }

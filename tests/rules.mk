@@ -5,6 +5,7 @@
 # SHOAL_TEST_BACKEND=cpu|cuda  the back end under test
 # SHOAL_TEST_SCALE=full|small  the long lists of cases, or the emulator's short ones
 # SHOAL_TEST_TRIAL=number      only that trial of each test, as a failure prints it
+# SHOAL_TEST_EVERY=number      only every so many trials of the long lists
 # make test-emulator TEST_FLAGS="--filter 'potrf/*'"  some tests on one back end
 
 include tests/emulator/rules.mk

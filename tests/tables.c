@@ -10,7 +10,8 @@ static int any_size(void)
 
 static bool can_be_split(problem p, int block_size)
 {
-    if (p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY || p.op == OP_UNMQR || p.op == OP_SOLVE)
+    if (p.op == OP_FRONT_LU || p.op == OP_FRONT_CHOLESKY || p.op == OP_UNMQR || p.op == OP_SOLVE ||
+        p.op == OP_UNGQR || p.op == OP_LARFB || p.op == OP_FORM_T)
         return true;
     if (p.op == OP_GETRF || p.op == OP_GEQRF)
         return p.beside > 0 || (p.order > 0 && p.breadth > block_size);

@@ -118,6 +118,19 @@ Test(tuning, a_rule_for_fixed_sizes_alone_neither_ends_nor_hides_a_size_class)
     cr_expect_eq(tuning_next_limit(&table, p), 8);
 }
 
+Test(tuning, a_rule_for_few_rows_and_columns_ends_a_size_class)
+{
+    cr_assert_eq(prepend("geqrf * 8 8 * split 1\n"
+                         "geqrf * 16 4 * split 2\n"
+                         "potrf * 8 8 * general 1\n"),
+                 SHOAL_OK);
+    problem p = of_order(32);
+    p.breadth = 32;
+    cr_expect_eq(tuning_next_limit(&table, p), 0, "right-hand sides do not shrink with the order");
+    p.op = OP_GEQRF;
+    cr_expect_eq(tuning_next_limit(&table, p), 8);
+}
+
 Test(tuning, refuses_a_bad_line_by_its_number_and_keeps_the_table)
 {
     static const char *const cases[][2] = {

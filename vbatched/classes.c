@@ -58,8 +58,7 @@ static sorting sort_members(call *c, const job *j)
  * the tuning table does, or else at the edge of a bin just below. */
 static int next_class(const call *c, const job *j, int order)
 {
-    const bool by_columns = j->op == OP_GETRF || j->op == OP_GEQRF || j->op == OP_UNMQR;
-    const int breadth = by_columns || j->cuts.of_fronts ? order : job_size(j, DIM_RHS);
+    const int breadth = counts_columns(j->op) || j->cuts.of_fronts ? order : job_size(j, DIM_RHS);
     const problem p = {j->op, c->type, order, breadth, c->members.count, true, 0};
     const int bin_above = bin_of(tuning_next_limit(c->tuning, p) + 1);
     return bin_above > 1 ? (int)bin_limit(bin_above - 1) : 0;

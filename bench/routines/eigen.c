@@ -147,7 +147,7 @@ const routine eigen_family[] = {
      .error_ratio = unmtr_ratio,
      .peer = peer_unmtr},
     {.name = "ungtr",
-     .op = OP_UNMQR,
+     .op = OP_UNGQR,
      .roles = {{AXIS_N, AXIS_N, IN_PLACE, .triangular = true, .overwritten = true,
                 .reversed_in = VARIANT_UPPER},
                TAUS_OF(AXIS_M_LESS_ONE, INPUT, VARIANT_UPPER)},

@@ -25,12 +25,12 @@ static problem unmqr_sizes(shape s)
 
 static problem ungqr_sizes(shape s)
 {
-    return (problem){.order = s.m, .breadth = smaller(s.m, s.n), .beside = s.n};
+    return (problem){.order = s.m, .breadth = s.n};
 }
 
 static problem larft_sizes(shape s)
 {
-    return (problem){.order = smaller(s.m, s.n)};
+    return (problem){.order = s.m, .breadth = smaller(s.m, s.n)};
 }
 
 static shoal_status call_unmqr(const arguments *a)
@@ -185,7 +185,7 @@ const routine reflector_family[] = {
      .error_ratio = unmlq_ratio,
      .peer = peer_unmqr},
     {.name = "ungqr",
-     .op = OP_UNMQR,
+     .op = OP_UNGQR,
      .roles = {{AXIS_M, AXIS_N, IN_PLACE, .triangular = true, .overwritten = true},
                TAUS_OF(AXIS_MIN_MN, INPUT, 0)},
      .table_sizes = ungqr_sizes,
@@ -194,7 +194,7 @@ const routine reflector_family[] = {
      .error_ratio = ungqr_ratio,
      .peer = peer_ungqr},
     {.name = "larft",
-     .op = OP_LARFT,
+     .op = OP_FORM_T,
      .roles = {VECTORS(AXIS_MIN_MN),
                {AXIS_MIN_MN, AXIS_MIN_MN, OUTPUT, .triangular = true,
                 .reversed_in = VARIANT_BACKWARD},
@@ -206,7 +206,7 @@ const routine reflector_family[] = {
      .error_ratio = larft_ratio,
      .peer = peer_larft},
     {.name = "larfb",
-     .op = OP_UNMQR,
+     .op = OP_LARFB,
      .roles = {VECTORS(AXIS_K),
                REFLECTED(VARIANT_BACKWARD),
                {AXIS_K, AXIS_K, INPUT, BLOCK_FACTOR, .triangular = true,
@@ -214,7 +214,7 @@ const routine reflector_family[] = {
      .variants = VARIANT_TRANS | VARIANT_RIGHT | VARIANT_BACKWARD | VARIANT_ROWWISE,
      .like_n = AXIS_K,
      .of_reflectors = true,
-     .unplanned = true,
+     .table_sizes = unmqr_sizes,
      .flops = larfb_flops,
      .call = call_larfb,
      .error_ratio = larfb_ratio,

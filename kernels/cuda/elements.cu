@@ -1,6 +1,7 @@
 /* Kernels in which a thread takes an element at a time. The parameter is the threads a member. */
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/loading.cuh"
+#include "kernels/cuda/pivoting.cuh"
 #include "kernels/cuda/product.cuh"
 #include "kernels/description.h"
 
@@ -108,19 +109,21 @@ static __global__ void __launch_bounds__(THREADS)
         load_diagonal(matrix_at<T>(task.a, w, has_work(w, ms)), task.loading);
 }
 
-template <class T>
+template <class T, int LANES>
 static __global__ void __launch_bounds__(THREADS)
     check_diagonals(ARGUMENT members ms, ARGUMENT triangle task, int)
 {
-    for (walk w = walk_over(ms, WARP); goes_on(w); advance(w)) {
-        const matrix<T> a = matrix_at<T>(task.a, w);
+    const int lane = (int)threadIdx.x % LANES;
+    for (walk w = walk_over(ms, LANES); goes_on(w); advance(w)) {
+        const bool exists = w.first + w.slot < w.end;
+        const matrix<T> a = matrix_at<T>(task.a, w, exists);
         int from_end = 0; /* how far the first zero is */
-        for (int left = a.n - lane_index(); left > 0; left -= WARP) {
+        for (int left = a.n - lane; left > 0; left -= LANES) {
             const T x = load(a, address_of(a, a.n - left, a.n - left));
             from_end = is_zero(x) ? larger(from_end, left) : from_end;
         }
-        from_end = warp_maximum(from_end);
-        if (lane_index() == 0)
+        from_end = maximum_in_group<LANES>(from_end);
+        if (exists && lane == 0)
             report_at(ms, w, {from_end > 0 ? a.n - from_end + 1 : 0, 0});
     }
 }
@@ -174,6 +177,7 @@ static void run_copy(call *c, const plan *p, const void *task)
 {
     const copying &t = *(const copying *)task;
     const auto function = p->parameter == 4    ? copy_elements<T, 4>
+                          : p->parameter == 8  ? copy_elements<T, 8>
                           : p->parameter == 32 ? copy_elements<T, 32>
                                                : copy_elements<T, THREADS>;
     launch_over_members(c, function, geometry_for(c, p, t.to, 4), t);
@@ -196,9 +200,10 @@ static void run_load_diagonal(call *c, const plan *, const void *task)
 }
 
 template <class T>
-static void run_check_diagonal(call *c, const plan *, const void *task)
+static void run_check_diagonal(call *c, const plan *p, const void *task)
 {
-    launch_over_members(c, check_diagonals<T>, {THREADS, WARP, 1}, *(const triangle *)task);
+    launch_over_members(c, p->parameter == 4 ? check_diagonals<T, 4> : check_diagonals<T, WARP>,
+                        {THREADS, p->parameter, 1}, *(const triangle *)task);
 }
 
 template <class T>
@@ -217,14 +222,14 @@ static void run_describe(call *c, const plan *, const void *task)
     launch_over_members(c, write_descriptors, {THREADS, 1, 1}, *(const description *)task);
 }
 
-C_LINKAGE const kernel copy_by_elements = {OP_COPY, "elements", {4, 32, THREADS},
+C_LINKAGE const kernel copy_by_elements = {OP_COPY, "elements", {4, 8, 32, THREADS},
                                            nullptr, nullptr,    BY_TYPE(run_copy)};
 C_LINKAGE const kernel gemm_by_elements = {OP_GEMM, "elements", {4, 32, THREADS},
                                            nullptr, nullptr,    BY_TYPE(run_gemm)};
 C_LINKAGE const kernel load_diagonal_by_elements = {
     OP_LOAD_DIAGONAL, "elements", {WARP}, nullptr, nullptr, BY_TYPE(run_load_diagonal)};
 C_LINKAGE const kernel check_diagonal_by_elements = {
-    OP_CHECK_DIAGONAL, "elements", {WARP}, nullptr, nullptr, BY_TYPE(run_check_diagonal)};
+    OP_CHECK_DIAGONAL, "elements", {4, WARP}, nullptr, nullptr, BY_TYPE(run_check_diagonal)};
 C_LINKAGE const kernel pointers_by_elements = {OP_POINTERS, "elements", {1},
                                                nullptr,     nullptr,    run_pointers};
 C_LINKAGE const kernel describe_by_elements = {OP_DESCRIBE, "elements", {1},

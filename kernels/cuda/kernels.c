@@ -7,7 +7,7 @@ extern const kernel copy_by_elements, pointers_by_elements, describe_by_elements
 
 /* A few lanes of a warp a member, which stays in their registers. */
 extern const kernel potrf_by_lanes, cov_solve_by_lanes, getrf_nopiv_by_lanes, getrf_by_lanes,
-    trsm_by_lanes, trsm_by_sides, gemm_by_lanes, solve_by_lanes, invert_by_lanes;
+    trsm_by_lanes, trsm_by_sides, gemm_by_lanes, solve_by_lanes, invert_by_lanes, laswp_by_lanes;
 
 /* A few lanes of a warp a member, in shared memory. */
 extern const kernel front_lu_by_crews, front_cholesky_by_crews, trsm_by_vectors, solve_by_vectors,
@@ -34,11 +34,13 @@ extern const kernel getrf_by_cluster, geqrf_by_cluster, gemm_by_cluster;
 extern const kernel getrf_by_columns, laswp_by_rows, extend_by_stripes, add_entries_by_stripes;
 
 /* A warp takes a strip of columns through the tensor cores. */
-extern const kernel unmqr_by_strips, trsm_by_strips;
+extern const kernel unmqr_by_strips, ungqr_by_strips, larfb_by_strips, form_t_by_strips,
+    trsm_by_strips;
 
 /* The rest of the Householder family. */
 extern const kernel geqrf_by_lanes, geqrf_by_bundles, geqrf_by_registers, geqrf_by_resident,
-    larft_by_lanes, unmqr_by_lanes, geqrf_by_columns, check_rank_by_columns, rescale_by_columns;
+    larft_by_lanes, unmqr_by_lanes, ungqr_by_lanes, geqrf_by_columns, check_rank_by_columns,
+    rescale_by_columns;
 
 /* LDL^H. */
 extern const kernel hetrf_by_lanes, hetrf_by_resident, lahef_by_resident, lahef_by_spilled,
@@ -84,6 +86,10 @@ const kernel *const cuda_kernels[] = {
     &unmqr_by_vectors,
     &unmqr_by_lanes,
     &unmqr_by_strips,
+    &ungqr_by_lanes,
+    &ungqr_by_strips,
+    &larfb_by_strips,
+    &form_t_by_strips,
     &larft_by_lanes,
     &invert_tau_by_elements,
     &check_rank_by_columns,
@@ -93,6 +99,7 @@ const kernel *const cuda_kernels[] = {
     &getrf_by_paged,
     &getrf_by_cluster,
     &getrf_by_columns,
+    &laswp_by_lanes,
     &laswp_by_rows,
     &invert_by_lanes,
     &invert_by_resident,

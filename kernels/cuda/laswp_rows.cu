@@ -4,7 +4,7 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/pivoting.cuh"
 
-constexpr int AT_ONCE = 8; /* columns */
+constexpr int AT_ONCE = 8, AHEAD = 2 * AT_ONCE; /* columns */
 
 /* Row `from` goes to row `to`. Where they are the same, nothing is touched. */
 struct alignas(8) row_move {
@@ -65,6 +65,8 @@ DEVICE void move_along_rows(const matrix<T> &a, const row_move (&own)[2], row_mo
     const row_move *ours = pool + 2 * (threadIdx.x - j);
     ROLLED
     for (matrix<T> rest = a; rest.n > 0; rest = submatrix(rest, 0, AT_ONCE)) {
+        if (rest.n > AHEAD && own[0].from != own[0].to)
+            prefetch(address_of(rest, own[0].from, AHEAD));
         T x[2 * AT_ONCE];
         UNROLL
         for (int e = 0; e < 2 * AT_ONCE; e++)

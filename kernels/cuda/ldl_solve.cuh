@@ -50,16 +50,6 @@ DEVICE T &unknown(const unknowns<T> &x, int i)
     return x.own[(size_t)i * x.width];
 }
 
-/* Column k of L starts under row `last`, which is exchanged with `other`. */
-struct column_step {
-    int last, other;
-};
-
-DEVICE column_step step_of(int row, int k)
-{
-    return row < 0 ? column_step{k + 1, ~row} : column_step{k, row};
-}
-
 template <class T>
 DEVICE column_step step_at(const unknowns<T> &x, int k)
 {

@@ -105,6 +105,23 @@ DEVICE int exchanged(int position, int k, int chosen)
     return position == chosen ? k : position == k ? chosen : position;
 }
 
+/* The row that the exchanges of an `exchange` task bring to row i of n, for WIDTH lanes with a row
+ * each. */
+template <int WIDTH>
+DEVICE int origin_of(int i, const member &ipiv, int n, int first = 0, int origin = 0,
+                     bool backward = false)
+{
+    const bool exchanges = i >= first && i < smaller(ipiv.m, n);
+    const unsigned named = exchanges ? (unsigned)*integer_at(&ipiv, i) - 1 - origin : i;
+    const int partner = named < (unsigned)n ? (int)named : i;
+    UNROLL
+    for (int step = 0; step < WIDTH; step++) {
+        const int k = backward ? step : WIDTH - 1 - step;
+        i = exchanged(i, k, shuffled(partner, k, WIDTH));
+    }
+    return i;
+}
+
 /* Where a pivot is at most the floor: raises it, or records a failure. A zero divides by 1, so that
  * its column of zeros stays one. */
 template <class T>

@@ -47,18 +47,6 @@ DEVICE T solved(T x, const triangle &t, const matrix<T> &a, int i, int n)
     return less_terms<WIDTH, true>(x, a, row, i < n && !t.unit);
 }
 
-/* The row that the exchanges bring to row i of n. */
-template <int WIDTH>
-DEVICE int origin_of(int i, const member &ipiv, int n)
-{
-    const unsigned named = i < smaller(ipiv.m, n) ? (unsigned)*integer_at(&ipiv, i) - 1 : i;
-    const int partner = named < (unsigned)n ? (int)named : i;
-    UNROLL
-    for (int k = WIDTH - 1; k >= 0; k--)
-        i = exchanged(i, k, shuffled(partner, k, WIDTH));
-    return i;
-}
-
 /* The first n lanes have the rows of B, and the next the others. */
 template <class T, int WIDTH>
 static __global__ void __launch_bounds__(THREADS)

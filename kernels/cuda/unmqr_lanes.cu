@@ -1,5 +1,5 @@
 /* Q C or Q^H C, for Q of order at most WIDTH. A lane holds a column of C, and the reflectors wait
- * in shared memory, so that nothing is summed across lanes. */
+ * in shared memory, so that nothing is summed across lanes. To form Q, C starts as the identity. */
 #include "kernels/cuda/lanes.cuh"
 
 /* Columns under the diagonal, with zeros beyond the last row and reflector; and tau on it. */
@@ -40,7 +40,7 @@ DEVICE void reflect(T (&x)[WIDTH], const T (&v)[WIDTH], int k, bool adjoint)
 
 template <class T, int WIDTH>
 static __global__ void __launch_bounds__(LANES_THREADS)
-    unmqr_lanes(ARGUMENT members ms, ARGUMENT reflection task, int parts)
+    unmqr_lanes(ARGUMENT members ms, ARGUMENT reflection task, int parts, bool forms)
 {
     const auto [q, buffer] = crew_memory<reflectors<T, WIDTH>, T, WIDTH>();
     for (walk w = walk_over(ms, WIDTH, parts); goes_on(w); advance(w)) {
@@ -54,11 +54,18 @@ static __global__ void __launch_bounds__(LANES_THREADS)
         const int count = smaller(v.m, v.n);
         load_reflectors(q, v, tau);
         __syncwarp();
-        c = transposed(submatrix(c, 0, 0, c.m, count > 0 ? c.n : 0));
+        c = transposed(submatrix(c, 0, 0, c.m, count > 0 || forms ? c.n : 0));
+        const int all = warp_maximum(c.m);
         ROLLED
-        for (int left = warp_maximum(c.m); left > 0; left -= WIDTH, c = submatrix(c, WIDTH, 0)) {
+        for (int left = all; left > 0; left -= WIDTH, c = submatrix(c, WIDTH, 0)) {
             rows<T, WIDTH, WIDTH> columns;
-            load_rows<false>(columns, c, buffer);
+            if (forms) {
+                UNROLL
+                for (int i = 0; i < WIDTH; i++)
+                    columns.x[0][i] = from_parts<T>(left == all && i == lane_in_member<WIDTH>());
+            } else {
+                load_rows<false>(columns, c, buffer);
+            }
             UNROLL
             for (int k = 0; k < WIDTH; k++)
                 if (task.adjoint && k < count)
@@ -73,20 +80,25 @@ static __global__ void __launch_bounds__(LANES_THREADS)
     }
 }
 
+/* Q may lie where V does, so then one block has all of it. */
 template <class T, int WIDTH>
-static void run_width(call *c, const reflection &task)
+static void run_width(call *c, const reflection &task, bool forms)
 {
     launch_over_members(c, unmqr_lanes<T, WIDTH>,
-                        crews_geometry<reflectors<T, WIDTH>, T, WIDTH>(c, task.c.n), task);
+                        crews_geometry<reflectors<T, WIDTH>, T, WIDTH>(c, forms ? 0 : task.c.n),
+                        task, forms);
 }
 
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
-    (p->parameter == 4   ? run_width<T, 4>
-     : p->parameter == 8 ? run_width<T, 8>
-                         : run_width<T, 16>)(c, *(const reflection *)task);
+    (p->parameter == 4 ? run_width<T, 4>
+     : p->parameter == 8
+         ? run_width<T, 8>
+         : run_width<T, 16>)(c, *(const reflection *)task, p->problem.op == OP_UNGQR);
 }
 
 C_LINKAGE const kernel unmqr_by_lanes = {OP_UNMQR,   "lanes", {4, 8, 16},
+                                         fits_order, nullptr, BY_TYPE(run)};
+C_LINKAGE const kernel ungqr_by_lanes = {OP_UNGQR,   "lanes", {4, 8, 16},
                                          fits_order, nullptr, BY_TYPE(run)};

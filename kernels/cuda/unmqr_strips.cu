@@ -1,252 +1,142 @@
-/* Q C or Q^H C, for reflectors whose rows fit shared memory. They come a chunk at a time, with
- * their Gram matrix, and each warp takes its strips of C through the chunk: it reads a strip once
- * to project it, and again, from the cache, to update it. The parameter is the warps of a block. */
-#include "kernels/cuda/launch.cuh"
-#include "kernels/cuda/strips.cuh"
+/* Q C or Q^H C, for reflectors whose rows fit shared memory. They come a chunk at a time, and the
+ * warps take the strips of C through the chunk: a strip is read once to project it, and again, from
+ * the cache, to update it. A few tall strips get a team of warps each. The parameter is the most
+ * warps of a block.
+ *
+ * That also serves a block of reflectors with a given T, and forms Q, from the identity. */
+#include "kernels/cuda/passes.cuh"
 
-constexpr int PANELS = 4;    /* of eight reflectors, at most, in a chunk */
-constexpr int IN_FLIGHT = 4; /* tiles of a strip */
+/* The columns of the identity from `first` on, by a whole block. */
+template <class T>
+DEVICE void start_columns(const matrix<T> &columns, int first, team all)
+{
+    const bool flip = is_row_major(columns);
+    const matrix<T> a = flip ? transposed(columns) : columns;
+    ROLLED
+    for (int j = all.rank; j < a.n; j += all.size) {
+        ROLLED
+        for (int i = lane_index(); i < a.m; i += WARP)
+            store(a, address_of(a, i, j), from_parts<T>((flip ? j - i : i - j) == first));
+    }
+}
 
-/* `gram` has V^H V above the tiles of its diagonal, and in those each panel's -T. */
-template <class W>
-struct chunk {
-    resident<W> v, gram;
+/* Where the warps of a block leave their sums for one panel. */
+using pool = complex<double>[2][WARP];
+
+/* Each warp gets the total of its team's projections. All of the block's take part, once a chunk.
+ */
+DEVICE void add_up(sums (&y)[PANELS], int panels, pool *pools, team own, team all)
+{
+    pool *ours = pools + (all.rank - own.rank) * panels;
+    UNROLL
+    for (int P = 0; P < PANELS; P++) {
+        UNROLL
+        for (int e = 0; e < 2 && P < panels; e++)
+            ours[own.rank * panels + P][e][lane_index()] = {y[P].x[2 * e], y[P].x[2 * e + 1]};
+        y[P] = {};
+    }
+    __syncthreads();
+    ROLLED
+    for (int rank = 0; rank < own.size; rank++) {
+        UNROLL
+        for (int e = 0; e < 2 * PANELS && e < 2 * panels; e++) {
+            const complex<double> more = ours[rank * panels + e / 2][e % 2][lane_index()];
+            y[e / 2].x[e % 2 * 2] += more.re;
+            y[e / 2].x[e % 2 * 2 + 1] += more.im;
+        }
+    }
+}
+
+/* How a launch goes about its task. */
+struct method {
+    int width;     /* of a chunk */
+    int team_size; /* warps that have some rows of a strip each */
+    bool has_t, forms;
 };
 
-template <class W>
-DEVICE chunk<W> chunk_at(char *memory, int rows, int reflectors)
+PORTABLE size_t pools_bytes(method how, int warps)
 {
-    const auto gram = resident_rectangle<W>(memory, reflectors, reflectors);
-    return {resident_rectangle<W>(memory + resident_bytes(gram), rows, reflectors), gram};
+    return how.team_size > 1 ? sizeof(pool) * warps * (how.width / TILE) : 0;
 }
 
-/* Spells out the ones and zeros. Rows beyond the last, and reflectors, are zeros. */
+/* Rows of a strip. */
+struct stint {
+    int top, end;
+};
+
+DEVICE stint stint_of(team own, int rows)
+{
+    const int each = pieces(rows, own.size * RUN) * RUN;
+    return own.size == 1 ? stint{0, rows}
+                         : stint{own.rank * each, smaller((own.rank + 1) * each, rows)};
+}
+
+/* C lies in shared memory, and is read anew for each pass, since the sums need the registers. */
 template <class T>
-DEVICE void load_vectors(const resident<wide<T>> &to, const matrix<T> &v, team all)
+DEVICE void reflect_strip(const chunk<wide<T>> &q, const matrix<T> &c, int s, bool adjoint,
+                          bool has_t, pool *pools, team own, team all)
 {
-    using W = wide<T>;
-    const int tiles = pieces(v.m, TILE), runs = pieces(tiles, IN_FLIGHT);
-    ROLLED
-    for (int job = all.rank; job < runs * pieces(v.n, STRIP<T>); job += all.size) {
-        const int first = job % runs * IN_FLIGHT, j = job / runs * STRIP<T>;
-        strip_cursor<T> at = cursor_in(submatrix(v, first * TILE, j), ADJACENT<T>);
-        T x[IN_FLIGHT][PAIR_ROWS<T>][2];
-        UNROLL
-        for (int r = 0; r < IN_FLIGHT; r++, skip_tiles(at, 1)) {
-            UNROLL
-            for (int e = 0; e < 2 * PAIR_ROWS<T>; e++) {
-                const int under =
-                    (first + r - e / 2) * TILE + row_in_tile(e % 2, ADJACENT<T>) - j - lane_row();
-                const bool present = exists(at, e / 2, e % 2);
-                x[r][e / 2][e % 2] = from_parts<T>(present && under == 0);
-                load_if(present && under > 0, address_in_tile(at, e / 2, e % 2), is_aligned(v),
-                        x[r][e / 2][e % 2]);
-            }
-        }
-        UNROLL
-        for (int e = 0; e < IN_FLIGHT * PAIR_ROWS<T>; e++) {
-            const int r = e / PAIR_ROWS<T>, J = j / TILE + e % PAIR_ROWS<T>;
-            const T(&both)[2] = x[r][e % PAIR_ROWS<T>];
-            if (first + r < tiles && J * TILE < v.n)
-                put_halves<W>(to, first + r, J, lane_row(),
-                              {convert<W>(conjugated_if(v.conjugated, both[0])),
-                               convert<W>(conjugated_if(v.conjugated, both[1]))});
-        }
-    }
-}
-
-/* The Gram matrix of panel P with a strip of V, which has no rows above its tile J. */
-template <class T>
-DEVICE void project_vectors(const chunk<wide<T>> &q, const matrix<T> &tau, int P, int J)
-{
-    using W = wide<T>;
-    const int panels = pieces(q.v.n, TILE);
-    const int own = P * TILE + lane_row();
-    const W scalar = convert<W>(load(tau, address_of(tau, own, 0), own < q.v.n));
-    sums y = {}, other = {}; /* a second sum halves the wait */
-    UNROLL_TWICE
-    for (int I = J; I < pieces(q.v.m, TILE); I++) {
-        sums x;
-        UNROLL
-        for (int panel = 0; panel < PAIR_ROWS<T>; panel++) {
-            const auto both = get_halves(q.v, I, smaller(J + panel, panels - 1), lane_row());
-            set_in_panel(x, panel, 0, both.x[0]);
-            set_in_panel(x, panel, 1, both.x[1]);
-        }
-        const auto both = get_halves(q.v, I, P, lane_row());
-        multiply(y, pair_in_column<W>(x, 0), conjugated_if(true, both.x[0]));
-        multiply(other, pair_in_column<W>(x, 1), conjugated_if(true, both.x[1]));
-    }
-    UNROLL
-    for (int e = 0; e < 4; e++)
-        y.x[e] += other.x[e];
-    UNROLL
-    for (int panel = 0; panel < PAIR_ROWS<T>; panel++) {
-        both_halves<W> both;
-        UNROLL
-        for (int half = 0; half < 2; half++)
-            both.x[half] = J + panel == P && lane_column(half) == lane_row()
-                               ? scalar
-                               : in_panel<T>(y, panel, half);
-        if (P <= J + panel && J + panel < panels)
-            put_halves(q.gram, P, J + panel, lane_row(), both);
-    }
-    if (P >= J)
-        form_negated_t(q.gram, P);
-}
-
-template <class T>
-DEVICE void form_gram(const chunk<wide<T>> &q, const matrix<T> &tau, team all)
-{
-    const int panels = pieces(q.v.n, TILE);
-    int P = all.rank;
-    ROLLED
-    for (int J = 0; J < panels; J += PAIR_ROWS<T>) {
-        const int end = smaller(J + PAIR_ROWS<T>, panels);
-        ROLLED
-        for (; P < end; P += all.size)
-            project_vectors(q, tau, P, J);
-        P -= end;
-    }
-}
-
-/* V^H C becomes what V has to be multiplied by, a panel at a time in the reflectors' order. */
-template <bool ADJOINT, class W>
-DEVICE void weigh(sums (&y)[PANELS], const resident<W> &gram)
-{
-    UNROLL
-    for (int step = 0; step < PANELS; step++) {
-        const int P = ADJOINT ? step : PANELS - 1 - step;
-        if (P * TILE >= gram.n)
-            continue;
-        sums w = {};
-        UNROLL
-        for (int earlier = 0; earlier <= step; earlier++) {
-            const int L = ADJOINT ? earlier : PANELS - 1 - earlier;
-            if (ADJOINT)
-                add_adjoint_product(L == P ? w : y[P], gram, L, P, y[L]);
-            else if (L * TILE < gram.n)
-                add_product(L == P ? w : y[P], gram, P, L, y[L]);
-        }
-        y[P] = w;
-    }
-}
-
-/* The tiles of a strip from `first` on meet V: Y gains their projection, or they their update. With
- * all of them and all panels there, nothing branches, and the chains of products overlap. */
-template <bool UPDATES, bool FULL, class W>
-DEVICE void meet_vectors(sums (&c)[IN_FLIGHT], sums (&y)[PANELS], const resident<W> &v, int first)
-{
-    UNROLL
-    for (int e = 0; e < IN_FLIGHT * PANELS; e++) {
-        const int r = FULL && UPDATES ? e % IN_FLIGHT : e / PANELS, I = first + r;
-        const int P = FULL && UPDATES ? e / IN_FLIGHT : e % PANELS;
-        if (!FULL && (I * TILE >= v.m || P * TILE >= v.n || P > I))
-            continue;
-        if (UPDATES)
-            add_product(c[r], v, I, P, y[P]);
-        else
-            add_adjoint_product(y[P], v, I, P, c[r]);
-    }
-}
-
-constexpr int RUN = IN_FLIGHT * TILE, AHEAD = 2 * RUN; /* rows */
-
-template <bool UPDATES, class T>
-DEVICE void pass_strip(const resident<wide<T>> &v, const matrix<T> &strip, sums (&y)[PANELS])
-{
-    const bool in_pieces = moves_in_pieces(strip);
-    strip_cursor<T> at = cursor_in(strip, ADJACENT<T>);
-    ROLLED
-    for (int top = 0; top < v.m; top += RUN, skip_tiles(at, IN_FLIGHT)) {
-        const bool whole = in_pieces && top + RUN <= v.m;
-        sums c[IN_FLIGHT];
-        if (whole)
-            load_whole_tiles(c, at);
-        else
-            load_tiles(c, at);
-        if (top + AHEAD < v.m)
-            prefetch_all(submatrix(strip, top + AHEAD, 0, RUN));
-        if (top + RUN - TILE < v.m && v.n > (PANELS - 1) * TILE)
-            meet_vectors<UPDATES, true>(c, y, v, top / TILE);
-        else
-            meet_vectors<UPDATES, false>(c, y, v, top / TILE);
-        if (UPDATES && whole) {
-            store_whole_tiles(c, at);
-        } else if (UPDATES) {
-            strip_cursor<T> tile = at;
-            UNROLL
-            for (int r = 0; r < IN_FLIGHT; r++, skip_tiles(tile, 1))
-                if (top + r * TILE < v.m)
-                    store_tile(tile, c[r]);
-        }
-    }
-}
-
-template <class T>
-DEVICE void reflect_strip(const chunk<wide<T>> &q, const matrix<T> &strip, bool adjoint)
-{
+    const stint rows = stint_of(own, q.v.m);
     sums y[PANELS] = {};
-    pass_strip<false>(q.v, strip, y);
-    if (adjoint)
-        weigh<true>(y, q.gram);
+    pass_strip<false>(q.v, submatrix(c, 0, s * STRIP<T>, q.v.m, STRIP<T>), rows.top, rows.end, y);
+    if (own.size > 1)
+        add_up(y, pieces(q.v.n, TILE), pools, own, all);
+    if (has_t)
+        adjoint ? weigh_by_t<true>(y, q.gram) : weigh_by_t<false>(y, q.gram);
     else
-        weigh<false>(y, q.gram);
-    pass_strip<true>(q.v, strip, y);
+        adjoint ? weigh<true>(y, q.gram) : weigh<false>(y, q.gram);
+    pass_strip<true>(q.v, submatrix(c, 0, s * STRIP<T>, q.v.m, STRIP<T>), rows.top, rows.end, y);
 }
 
-/* A lane has the same elements of C in every chunk, and so needs no barrier for them. */
-template <class T>
+/* Where it forms Q, a chunk leaves the columns before its own as the identity has them. So those
+ * can hold the earlier reflectors until their turn. The most common method has a PLAIN instance,
+ * which is quicker. */
+template <class T, bool PLAIN>
 static __global__ void __launch_bounds__(512, 1)
-    unmqr_strips(ARGUMENT members ms, ARGUMENT reflection task, int parts, int width)
+    unmqr_strips(ARGUMENT members ms, ARGUMENT block_reflector task, int parts, method given)
 {
-    char *memory = shared_memory();
-    const team all = whole_block();
+    const method how = PLAIN ? method{given.width, 1, false, false} : given;
+    const team all = whole_block(), own = {how.team_size, all.rank % how.team_size};
+    const team teams = {all.size / own.size, all.rank / own.size};
+    auto &rest = *(matrix<T> *)shared_memory();
+    char *pools = shared_memory() + SPARE_BYTES, *memory = pools + pools_bytes(how, all.size);
     for (walk w = walk_by_blocks(ms, parts); goes_on(w); advance(w)) {
         if (!has_work(w, ms))
             continue;
-        const matrix<T> whole = matrix_at<T>(task.c, w), tau = matrix_at<T>(task.tau, w);
+        const matrix<T> whole = matrix_at<T>(task.c, w),
+                        tau = matrix_at<T>(how.has_t ? task.t : task.tau, w);
         const matrix<T> c = {share_of_columns(whole, w.part, parts, STRIP<T>), whole.conjugated};
         const matrix<T> v = submatrix(matrix_at<T>(task.v, w), 0, 0, c.m, tau.m);
-        const int count = c.n > 0 ? smaller(v.m, v.n) : 0, chunks = pieces(count, width);
+        const int count = c.n > 0 ? smaller(v.m, v.n) : 0;
+        const int chunks = larger(pieces(count, how.width), how.forms);
         ROLLED
         for (int step = 0; step < chunks; step++) {
-            const int j = (task.adjoint ? step : chunks - 1 - step) * width;
-            const auto q = chunk_at<wide<T>>(memory, v.m - j, smaller(width, count - j));
+            const int j = (task.adjoint ? step : chunks - 1 - step) * how.width;
+            const int first = how.forms ? j : 0; /* of the columns that change */
+            const auto q = chunk_at<wide<T>>(memory, shuffled(c.m - j, 0),
+                                             shuffled(smaller(how.width, count - j), 0));
+            if (threadIdx.x == 0)
+                rest = submatrix(c, j, first);
             load_vectors(q.v, submatrix(v, j, j, q.v.m, q.v.n), all);
-            for (int top = 0; top < AHEAD; top += RUN)
-                prefetch_all(submatrix(c, j + top, all.rank * STRIP<T>, RUN, STRIP<T>));
+            for (int i = 0; i < AHEAD && !how.forms; i += RUN)
+                prefetch_all(submatrix(c, j + stint_of(own, q.v.m).top + i, teams.rank * STRIP<T>,
+                                       RUN, STRIP<T>));
             __syncthreads();
-            form_gram(q, submatrix(tau, j, 0), all);
+            if (how.forms)
+                start_columns(submatrix(c, 0, j, c.m, step == 0 ? c.n : how.width), j, all);
+            if (how.has_t)
+                load_negated_t(q.gram, tau, all);
+            else
+                form_gram(q, submatrix(tau, j, 0), all);
             __syncthreads();
+            /* A team without a strip takes an empty one, for the sake of the barriers. */
+            const int strips = larger(pieces(c.n - first, STRIP<T>), own.size > 1 ? teams.size : 0);
             ROLLED
-            for (int s = all.rank; s < pieces(c.n, STRIP<T>); s += all.size)
-                reflect_strip(q, submatrix(c, j, s * STRIP<T>, q.v.m, STRIP<T>), task.adjoint);
+            for (int s = teams.rank; s < strips; s += teams.size)
+                reflect_strip(q, rest, s, task.adjoint, how.has_t, (pool *)pools, own, all);
             __syncthreads();
         }
     }
-}
-
-template <class W>
-static size_t chunk_bytes(int rows, int reflectors)
-{
-    return resident_bytes(resident_rectangle<W>(nullptr, reflectors, reflectors)) +
-           resident_bytes(resident_rectangle<W>(nullptr, rows, reflectors));
-}
-
-static size_t chunk_bytes(const problem &p, int width)
-{
-    return (is_complex(p.type) ? chunk_bytes<complex<double>> : chunk_bytes<double>)(p.order,
-                                                                                     width);
-}
-
-/* The most reflectors that fit, or 0. */
-static int chunk_width(const device *d, const problem &p)
-{
-    int width = smaller(pieces(larger(p.breadth, 1), TILE), PANELS) * TILE;
-    while (width > 0 && chunk_bytes(p, width) > cuda_of(d)->shared_memory)
-        width = width / 2 / TILE * TILE;
-    return width;
 }
 
 static bool accepts(const device *d, const plan *p)
@@ -254,18 +144,44 @@ static bool accepts(const device *d, const plan *p)
     return chunk_width(d, p->problem) > 0;
 }
 
+/* If there are too few strips for the warps, each gets a team. That pays only with many rows. */
+static int team_size_for(const device *d, const plan *p, int width, int strips)
+{
+    constexpr int FEWEST_ROWS = 4 * RUN;
+    const int size =
+        smaller(p->parameter / larger(strips, 1), pieces(p->problem.order, FEWEST_ROWS));
+    const size_t bytes = SPARE_BYTES + chunk_bytes(p->problem, width) +
+                         pools_bytes({width, size, false, false}, size * strips);
+    return size > 1 && strips > 0 && bytes <= cuda_of(d)->shared_memory ? size : 1;
+}
+
 /* Warps beyond those that the strips or the panels can use would only wait. */
 template <class T>
 static void run(call *c, const plan *p, const void *task)
 {
-    const reflection &t = *(const reflection *)task;
+    const operation op = p->problem.op;
+    const auto *r = (const reflection *)task;
+    const block_reflector t = op == OP_LARFB
+                                  ? *(const block_reflector *)task
+                                  : block_reflector{r->v, r->tau, {}, r->c, false, r->adjoint};
     const int width = chunk_width(c->device, p->problem), strips = pieces(t.c.n, STRIP<T>);
-    const int warps = larger(1, smaller(p->parameter, larger(strips, width / STRIP<T>))),
-              threads = warps * WARP;
-    const int parts = parts_to_fill(c, threads, threads, pieces(strips, warps), 1);
-    launch_over_members(c, unmqr_strips<T>,
-                        {threads, threads, parts, chunk_bytes(p->problem, width)}, t, width);
+    const method how = {width, team_size_for(c->device, p, width, strips), op == OP_LARFB,
+                        op == OP_UNGQR};
+    const bool in_teams = how.team_size > 1;
+    const int warps = in_teams ? how.team_size * strips
+                               : smaller(p->parameter, larger(strips, pieces(width, STRIP<T>)));
+    const int threads = warps * WARP;
+    const int parts = how.forms ? 1 : parts_to_fill(c, threads, threads, pieces(strips, warps), 1);
+    launch_over_members(
+        c, op == OP_UNMQR && !in_teams ? unmqr_strips<T, true> : unmqr_strips<T, false>,
+        {threads, threads, parts,
+         SPARE_BYTES + pools_bytes(how, warps) + chunk_bytes(p->problem, width)},
+        t, how);
 }
 
 C_LINKAGE const kernel unmqr_by_strips = {OP_UNMQR, "strips", {1, 2, 4, 8, 16},
                                           accepts,  nullptr,  BY_TYPE(run)};
+C_LINKAGE const kernel ungqr_by_strips = {OP_UNGQR, "strips", {1, 2, 4, 8, 16},
+                                          accepts,  nullptr,  BY_TYPE(run)};
+C_LINKAGE const kernel larfb_by_strips = {OP_LARFB,       "strips", {1, 2, 4, 8, 16},
+                                          fits_one_chunk, nullptr,  BY_TYPE(run)};

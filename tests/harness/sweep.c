@@ -1,7 +1,21 @@
 #include "tests/harness/sweep.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* Under racecheck, whole lists take too long. */
+static bool is_sampled(const trial *t)
+{
+    const char *every = getenv("SHOAL_TEST_EVERY");
+    return !every || t->number % larger((int)strtol(every, NULL, 10), 1) == 0;
+}
+
+static void check_sampled(trial *t)
+{
+    if (is_sampled(t))
+        check_trial(t);
+}
 
 static shoal_type nth_type(int n)
 {
@@ -20,7 +34,7 @@ static void check_orders(const routine *r)
             trial t = draw_trial(r);
             t.type = nth_type(i * trials + n);
             set_order(&t, orders[i]);
-            check_trial(&t);
+            check_sampled(&t);
         }
     }
 }
@@ -33,7 +47,7 @@ static void check_variants(const routine *r)
             return;
         t.type = nth_type(n);
         t.count = smaller(t.count, 3);
-        check_trial(&t);
+        check_sampled(&t);
     }
 }
 
@@ -46,7 +60,7 @@ static void check_layouts(const routine *r)
             trial t = draw_trial(r);
             t.ragged = s >= VARIABLE && v % 2 ? RAGGED : 0;
             set_layouts(&t, (layout){s, views[v]});
-            check_trial(&t);
+            check_sampled(&t);
         }
 }
 
@@ -58,7 +72,7 @@ static void check_counts(const routine *r)
         t.size.k = smaller(t.size.k, 5);
         t.size.rhs = smaller(t.size.rhs, 3);
         t.count = counts[i];
-        check_trial(&t);
+        check_sampled(&t);
     }
 }
 
@@ -134,7 +148,7 @@ trial setting_from(const routine *r, int setting)
             force_recursion(&t, 1 + setting % 2);
         else if (setting / 4 != BUILT_IN_TABLE)
             return (trial){0};
-        if (is_selected(&t))
+        if (is_selected(&t) && is_sampled(&t))
             return t;
     }
 }
@@ -155,6 +169,10 @@ static problem problem_of(const trial *t, int m, int n)
         p.beside = rhs;
     else if (r->op == OP_GEMM)
         p.beside = t->size.k;
+    else if (r->op == OP_LASWP)
+        p.beside = m;
+    else if (r->traits & HAS_BLOCK)
+        p.breadth = t->size.k;
     else if (r->op == OP_TRSM || r->spoil)
         p.breadth = rhs;
     return p;
@@ -234,7 +252,7 @@ static bool check_kernel(const routine *r, plan p, shoal_type type, int round)
     set_order(&t, order_in_round(largest, round));
     if (round == 0 && !(r->traits & FRONTAL))
         t.size.m = t.size.n = largest;
-    check_trial(&t);
+    check_sampled(&t);
     return true;
 }
 
@@ -250,7 +268,7 @@ static void check_tallest_panel(const routine *r, plan p, shoal_type type)
     while (t.size.m > t.size.n && !accepts(p, &t, t.size.m, t.size.n))
         t.size.m--;
     if (t.size.m > t.size.n && t.size.n > 0)
-        check_trial(&t);
+        check_sampled(&t);
 }
 
 void check_recursion(const routine *r)
@@ -263,7 +281,7 @@ void check_recursion(const routine *r)
         t.count = smaller(t.count, 5);
         force_recursion(&t, block_size);
         set_order(&t, block_size + 1 + random_below(4 * block_size));
-        check_trial(&t);
+        check_sampled(&t);
     }
 }
 
@@ -275,8 +293,7 @@ static bool is_available(const kernel *k)
 void check_every_kernel(const routine *r)
 {
     plan p = nth_kernel(r->op, 0);
-    /* A back end may split every front. */
-    cr_assert(p.kernel || r->op == COMPOSITE || r->traits & FRONTAL,
+    cr_assert(p.kernel || r->op == COMPOSITE || can_split(r->op),
               "the back end has no kernel for %s", r->name);
     for (int n = 0; p.kernel; p = nth_kernel(r->op, ++n)) {
         bool reached = false;

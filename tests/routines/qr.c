@@ -201,7 +201,7 @@ const routine unmlq = MULTIPLICATION("unmlq");
 
 const routine ungqr = {
     .name = "ungqr",
-    .op = OP_UNMQR,
+    .op = OP_UNGQR,
     .traits = RECTANGULAR | HAS_K | HAS_TAU | LAST_MAY_BE_LONGER,
     .operands = {{"A", 1, WRITABLE, CALL_TYPE}, {"tau", 2, READ_ONLY, CALL_TYPE}},
     .pose = pose_ungqr,
@@ -212,7 +212,7 @@ const routine ungqr = {
 
 const routine larft = {
     .name = "larft",
-    .op = OP_LARFT,
+    .op = OP_FORM_T,
     .traits = HAS_K | HAS_TAU | HAS_BLOCK,
     .operands = {{"V", 3, READ_ONLY, CALL_TYPE},
                  {"tau", 4, READ_ONLY, CALL_TYPE},
@@ -225,7 +225,7 @@ const routine larft = {
 
 const routine larfb = {
     .name = "larfb",
-    .op = OP_UNMQR,
+    .op = OP_LARFB,
     .traits = HAS_K | HAS_BLOCK | HAS_SIDE | HAS_TRANS | HERMITIAN | HAS_RHS,
     .operands = {{"V", 5, READ_ONLY, CALL_TYPE},
                  {"T", 6, READ_ONLY, CALL_TYPE},

@@ -189,7 +189,7 @@ const routine unmtr = {
 
 const routine ungtr = {
     .name = "ungtr",
-    .op = OP_UNMQR,
+    .op = OP_UNGQR,
     .traits = HAS_TRIANGLE | HAS_TAU | LAST_MAY_BE_LONGER,
     .operands = {{"A", 2, WRITABLE, CALL_TYPE}, {"tau", 3, READ_ONLY, CALL_TYPE}},
     .pose = pose_ungtr,

@@ -135,8 +135,8 @@ static void unravel_leaf(const members *, int position, const void *task, void *
     const int n = a.at.n;
     int *places = memory; /* in the triangle, of the present column's rows */
     for (int k = n - 1; k >= 0; k--) {
-        const int code = exchange_before(&t->factors, &ipiv, n, k), last = k + (code < 0);
-        const int other = code < 0 ? ~code : code;
+        const column_step step = step_of(exchange_before(&t->factors, &ipiv, n, k), k);
+        const int last = step.last, other = step.other;
         places[k] = k;
         for (int i = k + 1; i < n; i++)
             store(whole, places[i], k, i > last ? load(a, i, k) : (scalar){0});
