@@ -21,7 +21,11 @@ static view describe_each(call *c, description t)
     const void *memory = scratch_take(&c->scratch, (size_t)c->members.count, sizeof(member));
     t.to = (member *)advanced(memory, -(int64_t)sizeof(member) * c->members.first);
     c->chained = true;
+    /* Members that have failed get theirs too: a kernel may read it before it skips the member. */
+    const bool persisted = c->members.persists;
+    c->members.persists = true;
     launch(c, plan_for(c, OP_DESCRIBE, 0, 0), &t);
+    c->members.persists = persisted;
 
     const bool tall = t.kind == UNLESS_WIDE || t.kind == ONLY_IF_TALL;
     return (view){.form = SHOAL_VARIABLE,

@@ -1,4 +1,5 @@
 /* Views of batches, and the sorting of variable-size members into bins. */
+#include "batched/drivers.h"
 #include "tests/harness/trial.h"
 
 #include <limits.h>
@@ -218,4 +219,26 @@ Test(bins, the_sort_places_each_valid_member_once_and_the_largest_first)
         seed_random((unsigned)i);
         check_sort(counts[i]);
     }
+}
+
+Test(views, a_member_that_has_failed_is_described_too)
+{
+    shoal_queue *q = NULL;
+    cr_assert_eq(shoal_queue_create(&q, SHOAL_CPU), SHOAL_OK);
+    const member given = {(char *)elements, ROWS, COLUMNS, sizeof(double), LD * sizeof(double)};
+    alignas(SCRATCH_ALIGNMENT) char memory[SCRATCH_ALIGNMENT] = {0};
+    char message[MESSAGE_SIZE];
+    int info = 2;
+    call c = {.device = q->device,
+              .tuning = &q->tuning,
+              .outcome = &(outcome){"gels", SHOAL_OK, message},
+              .type = SHOAL_D,
+              .members = {.count = 1, .info = &info},
+              .scratch = {.memory = memory},
+              .variable = true};
+    const view a = {.form = SHOAL_VARIABLE, .m = ROWS, .n = COLUMNS, .base = &given};
+    const view too_short = rows_beside(&c, block(a, 0, 0, 3, COLUMNS), a, 3);
+    cr_expect_eq(member_at(&too_short, 0).m, 3);
+    cr_expect_eq(info, 2, "its first failure stands");
+    shoal_queue_destroy(q);
 }
