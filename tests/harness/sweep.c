@@ -293,7 +293,10 @@ static bool is_available(const kernel *k)
 void check_every_kernel(const routine *r)
 {
     plan p = nth_kernel(r->op, 0);
-    cr_assert(p.kernel || r->op == COMPOSITE || can_split(r->op),
+    /* A back end may split every front. The CPU also takes Q and block reflectors in steps. */
+    const bool in_steps =
+        backend_under_test() == SHOAL_CPU && (r->op == OP_UNGQR || r->traits & HAS_BLOCK);
+    cr_assert(p.kernel || r->op == COMPOSITE || r->traits & FRONTAL || in_steps,
               "the back end has no kernel for %s", r->name);
     for (int n = 0; p.kernel; p = nth_kernel(r->op, ++n)) {
         bool reached = false;
